@@ -1,0 +1,1 @@
+"""How results and scores sit on a Doc."""

@@ -1,0 +1,213 @@
+"""What users read: events, their mentions and arguments, and entities."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from spacy.tokens import Doc, Span, Token
+
+from . import layers
+from .groups import read_annotation, read_chains, read_link_probabilities, read_mentions
+from .heads import head_of
+from .state import Meta, edit_meta, edit_state, read_state
+
+
+@dataclass(frozen=True)
+class Entity:
+    """A person, place or thing, with all its mentions."""
+
+    id: str
+    label: str
+    mentions: list[Span]
+    main: Span
+    """The most telling mention: a name before a description, a description before a pronoun."""
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+
+@dataclass(frozen=True)
+class Argument:
+    """A participant, time or place of an event."""
+
+    role: str
+    span: Span
+    entity: Entity | None = field(repr=False)
+    score: float | None
+
+
+@dataclass(frozen=True)
+class EventMention:
+    """One place where the text speaks of an event."""
+
+    id: str
+    trigger: Span
+    head: Token
+    parts: list[Span]
+    subtype: str
+    realis: str | None
+    negated: bool | None
+    score: float | None
+    link_score: float | None
+    arguments: list[Argument]
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+
+@dataclass(frozen=True)
+class Event:
+    """One real-world event."""
+
+    id: str
+    subtype: str
+    mentions: list[EventMention]
+    arguments: list[Argument]
+    """Merged over the mentions. Each `span` is its entity's main mention: "he" shows as the name."""
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+
+class Findings:
+    """The view behind `doc._.eventcoref`. Each property reads the span groups as they are now."""
+
+    def __init__(self, doc: Doc) -> None:
+        self._doc = doc
+
+    @property
+    def entities(self) -> list[Entity]:
+        """Every entity, singletons too, in text order."""
+        mentions = read_mentions(self._doc, "entity_mentions")
+        return _entities(self._doc, mentions, read_chains(self._doc, "entity_coref", mentions))
+
+    @property
+    def events(self) -> list[Event]:
+        """Every event, singletons too, in text order."""
+        return _events(self._doc)
+
+    @property
+    def report(self) -> dict[str, Any]:
+        """What the last joint inference did; empty if there was none."""
+        report: dict[str, Any] = read_state(self._doc).get("report", {})
+        return report
+
+    @property
+    def meta(self) -> Meta:
+        """Facts about the document. Change it in place or assign a new dict."""
+        return edit_meta(self._doc)
+
+    @meta.setter
+    def meta(self, meta: Meta) -> None:
+        edit_state(self._doc)["meta"] = dict(meta)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSONL record, in character offsets. `spacy_eventcoref.from_dict` reads it back."""
+        from .records import to_dict
+
+        return to_dict(self._doc)
+
+    def table(self) -> list[dict[str, Any]]:
+        """One flat dict per event, with a column per role, ready for a DataFrame."""
+        events = self.events
+        roles = sorted({argument.role for event in events for argument in event.arguments})
+        return [_row(event, roles) for event in events]
+
+
+def _row(event: Event, roles: list[str]) -> dict[str, Any]:
+    first = event.mentions[0]
+    scores = [mention.score for mention in event.mentions if mention.score is not None]
+    row = {
+        "id": event.id,
+        "subtype": event.subtype,
+        "trigger": _one_line(first.trigger),
+        "start": first.trigger.start_char,
+        "end": first.trigger.end_char,
+        "mentions": "; ".join(_one_line(mention.trigger) for mention in event.mentions),
+        "mention_count": len(event.mentions),
+        "realis": Counter(m.realis for m in event.mentions).most_common(1)[0][0],
+        "negated": Counter(m.negated for m in event.mentions).most_common(1)[0][0],
+        "score": max(scores, default=None),
+    }
+    fixed = set(row)
+    for role in roles:
+        fillers = [_one_line(a.span) for a in event.arguments if a.role == role]
+        row[f"role_{role}" if role in fixed else role] = "; ".join(fillers) or None
+    return row
+
+
+def _one_line(span: Span) -> str:
+    return " ".join(span.text.split())
+
+
+def _span(doc: Doc, mention: layers.Mention) -> Span:
+    return Span(doc, mention.start, mention.end, mention.label, span_id=mention.id)
+
+
+def _commonest_label(mentions: list[layers.Mention]) -> str:
+    return Counter(mention.label for mention in mentions).most_common(1)[0][0]
+
+
+def _telling(doc: Doc, mention: layers.Mention) -> tuple[int, int, int]:
+    head = doc[head_of(doc, mention)]
+    if head.pos_ == "PROPN" or (not head.pos and head.is_title and not head.is_stop):
+        name_words = 1 + sum(child.dep_ in ("compound", "flat") for child in head.children)
+        return 2, min(name_words, 2), -mention.start
+    is_pronoun = head.pos_ in ("PRON", "DET") or (not head.pos and head.is_stop)
+    return int(not is_pronoun), 0, -mention.start
+
+
+def _entities(doc: Doc, mentions: list[layers.Mention], chains: list[layers.Chain]) -> list[Entity]:
+    return [
+        Entity(
+            f"entity-{number}",
+            _commonest_label(group),
+            [_span(doc, mention) for mention in group],
+            _span(doc, max(group, key=lambda mention: _telling(doc, mention))),
+        )
+        for number, group in enumerate(layers.with_singletons(mentions, chains), start=1)
+    ]
+
+
+def _events(doc: Doc) -> list[Event]:
+    annotation = read_annotation(doc)
+    entities = _entities(doc, annotation.entities, annotation.entity_chains)
+    entity_of = {span.id_: entity for entity in entities for span in entity.mentions}
+    arguments: dict[str, list[Argument]] = {}
+    for found in annotation.arguments:
+        span = Span(doc, found.start, found.end, found.role)
+        argument = Argument(found.role, span, entity_of.get(found.entity_id or ""), found.score)
+        arguments.setdefault(found.trigger_id, []).append(argument)
+    link_scores = read_link_probabilities(doc, "event_coref")
+    events = []
+    groups = layers.with_singletons(annotation.triggers, annotation.event_chains)
+    for number, group in enumerate(groups, start=1):
+        mentions = [
+            EventMention(
+                trigger.id,
+                _span(doc, trigger),
+                doc[head_of(doc, trigger)],
+                [doc[start:end] for start, end in trigger.parts] or [_span(doc, trigger)],
+                trigger.label,
+                trigger.realis,
+                trigger.negated,
+                trigger.score,
+                None if trigger is group[0] else link_scores.get(trigger.id),
+                arguments.get(trigger.id, []),
+            )
+            for trigger in group
+        ]
+        events.append(Event(f"event-{number}", _commonest_label(group), mentions, _merge(mentions)))
+    return events
+
+
+def _merge(mentions: list[EventMention]) -> list[Argument]:
+    """One argument per role and filler, with the best score that any mention gave it."""
+    merged: dict[tuple[str, str], Argument] = {}
+    for mention in mentions:
+        for argument in mention.arguments:
+            span = argument.entity.main if argument.entity else argument.span
+            key = argument.role, _one_line(span).casefold()
+            if key not in merged or (argument.score or 0) > (merged[key].score or 0):
+                merged[key] = Argument(argument.role, span, argument.entity, argument.score)
+    return list(merged.values())
