@@ -1,0 +1,1 @@
+"""Coreference and mention metrics, and significance. Sets in, counts out; no spaCy."""
