@@ -1,4 +1,4 @@
-"""The syntax of the KBP event nugget format, TBF: documents, mentions and chains. Needs no spaCy."""
+"""The syntax of TBF, the KBP event nugget format: documents, mentions, chains. Needs no spaCy."""
 
 import re
 from dataclasses import dataclass, field

@@ -1,0 +1,1 @@
+"""The shipped model, and getting what it is built on."""
