@@ -1,0 +1,94 @@
+"""Formulas as text: `EventCoref(t1,t2) & Trigger(t1,p) => Trigger(t2,p)`."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Final
+
+from ..errors import InputError
+
+COMPARISONS: Final = ("<", "!=")
+
+_ARGUMENT = r"""\s*(?:[a-z]\w*|None|"[^"]*"|'[^']*')\s*"""
+_ATOM = re.compile(rf"\s*(!?)\s*([A-Z]\w*)\(({_ARGUMENT}(?:,{_ARGUMENT})*)\)\s*")
+_COMPARISON = re.compile(rf"({_ARGUMENT})(<|!=)({_ARGUMENT})")
+_CONNECTIVE = re.compile(r"=>|&|\||$")
+
+
+@dataclass(frozen=True, slots=True)
+class Constant:
+    value: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Literal:
+    predicate: str
+    arguments: tuple[str | Constant, ...]
+    """A plain string is a variable."""
+    negated: bool = False
+
+    @property
+    def variables(self) -> set[str]:
+        return {argument for argument in self.arguments if isinstance(argument, str)}
+
+    @property
+    def binds(self) -> bool:
+        """Whether its rows can supply values for its variables."""
+        return not self.negated and self.predicate not in COMPARISONS
+
+
+@dataclass(frozen=True, slots=True)
+class Formula:
+    """A conjunction: the formula itself or, for an implication, what violates it."""
+
+    text: str
+    literals: tuple[Literal, ...]
+    is_implication: bool
+
+
+@lru_cache(maxsize=256)
+def parse_formula(text: str) -> Formula:
+    """Read `A & !B`, or `A & !B => C | !D`. Variables are lower case; constants are quoted."""
+    literals = []
+    position, concluding = 0, False
+    while True:
+        literal, position = _read_literal(text, position)
+        negated = literal.negated != concluding
+        literals.append(Literal(literal.predicate, literal.arguments, negated))
+        connective = _CONNECTIVE.match(text, position)
+        allowed = ("|", "") if concluding else ("&", "=>", "")
+        if connective is None or connective[0] not in allowed:
+            raise _error(text, position, " or ".join(repr(x) if x else "the end" for x in allowed))
+        if not connective[0]:
+            break
+        position, concluding = connective.end(), concluding or connective[0] == "=>"
+    bound = set().union(*(literal.variables for literal in literals if literal.binds))
+    if unbound := sorted(set().union(*(literal.variables for literal in literals)) - bound):
+        raise InputError(
+            f"In the formula {text!r}, nothing says what {unbound[0]!r} ranges over. Use it in an "
+            "atom that is not negated, before any '=>'. If it is a constant, put it in quotes."
+        )
+    return Formula(text, tuple(literals), concluding)
+
+
+def _read_literal(text: str, position: int) -> tuple[Literal, int]:
+    if atom := _ATOM.match(text, position):
+        return Literal(atom[2], _arguments(atom[3]), bool(atom[1])), atom.end()
+    if comparison := _COMPARISON.match(text, position):
+        arguments = _arguments(f"{comparison[1]},{comparison[3]}")
+        return Literal(comparison[2], arguments), comparison.end()
+    raise _error(
+        text, position, "an atom such as Trigger(t,p) or Trigger(t,'Life.Die'), or t1 < t2"
+    )
+
+
+def _arguments(text: str) -> tuple[str | Constant, ...]:
+    words = [word.strip() for word in re.findall(_ARGUMENT, text)]
+    return tuple(
+        word if word[0].islower() else Constant(None if word == "None" else word[1:-1])
+        for word in words
+    )
+
+
+def _error(text: str, position: int, expected: str) -> InputError:
+    return InputError(f"Cannot read the formula {text!r} at character {position}: put {expected}.")
