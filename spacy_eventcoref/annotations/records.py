@@ -1,0 +1,139 @@
+"""The JSONL record: one document with its events, in character offsets."""
+
+from copy import deepcopy
+from typing import Any
+
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+from ..errors import InputError
+from .building import build_doc
+from .extensions import register_extensions
+from .groups import read_annotation, read_link_probabilities
+from .layers import LAYERS, Argument, Mention
+from .record_parsing import RECORD_FORMAT_VERSION, STATE_FIELDS, parse_record
+from .state import annotated_layers, edit_state, read_meta, read_state
+from .views import Findings
+
+
+def to_dict(doc: Doc, *, tokens: bool = True) -> dict[str, Any]:
+    """The Doc's record. Without `tokens` it is shorter, and is tokenized anew when read."""
+    meta = _plain(read_meta(doc))
+    state = read_state(doc)
+    if "layers" not in meta:
+        # A chain layer that found no chain leaves no span group, only its details.
+        present = {*annotated_layers(doc), *state.get("details", {})}
+        meta["layers"] = [layer for layer in LAYERS if layer in present]
+    record = {
+        "format_version": RECORD_FORMAT_VERSION,
+        "id": meta.pop("id", None),
+        "text": doc.text,
+        "meta": meta,
+        **_findings(doc),
+    }
+    record.update({name: _plain(state[name]) for name in STATE_FIELDS if state.get(name)})
+    if len(doc) and doc.has_annotation("SENT_START"):
+        record["sentences"] = [[sentence.start_char, sentence.end_char] for sentence in doc.sents]
+    if tokens:
+        record["tokens"] = [[token.idx, token.idx + len(token)] for token in doc]
+        if meta.get("pretokenized"):
+            record.update(_given_input(doc))
+    return record
+
+
+def from_dict(vocab: Vocab, record: dict[str, Any]) -> Doc:
+    """The Doc of a record, be it from `to_dict` or written by hand."""
+    register_extensions()
+    draft = parse_record(record)
+    doc = build_doc(vocab, draft)
+    for note in draft.notes:
+        if note.outcome != "repaired":
+            raise InputError(f"{note.place}: {note.reason}. Correct or remove it.")
+    edit_state(doc).update(
+        {name: deepcopy(record[name]) for name in STATE_FIELDS if name in record}
+    )
+    return doc
+
+
+def _plain(value: Any) -> Any:
+    """A copy with lists for tuples, which a DocBin may have put in their place."""
+    if isinstance(value, dict):
+        return {key: _plain(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(inner) for inner in value]
+    return value
+
+
+def _given_input(doc: Doc) -> dict[str, Any]:
+    given: dict[str, Any] = {}
+    if doc.has_annotation("TAG"):
+        given["tags"] = [token.tag_ for token in doc]
+    if doc.has_annotation("LEMMA"):
+        given["lemmas"] = [token.lemma_ for token in doc]
+    if doc.has_annotation("ENT_IOB"):
+        given["names"] = [{**_span(doc, e.start, e.end), "label": e.label_} for e in doc.ents]
+    return given
+
+
+def _findings(doc: Doc) -> dict[str, Any]:
+    annotation, found = read_annotation(doc), Findings(doc)
+    entities = found.entities
+    entity_of = {span.id_: entity.id for entity in entities for span in entity.mentions}
+
+    links = read_link_probabilities(doc, "entity_coref")
+    mentions = {m.id: _mention(doc, m, "label", links) for m in annotation.entities}
+    links = read_link_probabilities(doc, "event_coref")
+    triggers = {m.id: _mention(doc, m, "subtype", links) for m in annotation.triggers}
+    for trigger in triggers.values():
+        trigger["arguments"] = []
+    for argument in annotation.arguments:
+        triggers[argument.trigger_id]["arguments"].append(_argument(doc, argument, entity_of))
+    return {
+        "events": [
+            {"id": e.id, "subtype": e.subtype, "mentions": [triggers[m.id] for m in e.mentions]}
+            for e in found.events
+        ],
+        "entities": [
+            {
+                "id": entity.id,
+                "label": entity.label,
+                "main": entity.main.text,
+                "mentions": [mentions[span.id_] for span in entity.mentions],
+            }
+            for entity in entities
+        ],
+    }
+
+
+def _offsets(doc: Doc, start: int, end: int) -> list[int]:
+    span = doc[start:end]
+    return [span.start_char, span.end_char]
+
+
+def _span(doc: Doc, start: int, end: int) -> dict[str, Any]:
+    span = doc[start:end]
+    return {"start": span.start_char, "end": span.end_char, "text": span.text}
+
+
+def _mention(doc: Doc, mention: Mention, label_key: str, links: dict[str, float]) -> dict[str, Any]:
+    values = {
+        "id": mention.id,
+        **_span(doc, mention.start, mention.end),
+        label_key: mention.label,
+        "parts": [_offsets(doc, *part) for part in mention.parts] or None,
+        "head": None if mention.head is None else _offsets(doc, mention.head, mention.head + 1),
+        "realis": mention.realis,
+        "negated": mention.negated,
+        "score": mention.score,
+        "link_score": links.get(mention.id),
+    }
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _argument(doc: Doc, argument: Argument, entity_of: dict[str, str]) -> dict[str, Any]:
+    values = {"role": argument.role, **_span(doc, argument.start, argument.end)}
+    if argument.entity_id in entity_of:
+        values.update(entity=entity_of[argument.entity_id], mention=argument.entity_id)
+    if argument.score is not None:
+        values["score"] = argument.score
+    return values

@@ -1,0 +1,90 @@
+"""The Gun Violence Corpus, as dataset.conll with event_mentions.json beside it."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..annotations.drafts import Draft, DraftMention
+from ..annotations.json_values import JsonObject
+from ..errors import InputError
+from .files import split_lines
+from .layout import detokenize
+from .source import Source
+
+_PARAGRAPH_END = "//n"
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_HEADLINE = 1
+
+_Sentences = dict[int, dict[int, str]]
+
+
+def read(source: Source) -> Iterator[Draft]:
+    articles: dict[str, tuple[Path, _Sentences]] = {}
+    for path in source.files("dataset.conll"):
+        articles.update({key: (path, found) for key, found in _articles(source, path).items()})
+    mentions: dict[str, list[JsonObject]] = {key: [] for key in articles}
+    for path in source.companions("event_mentions.json"):
+        for mention in JsonObject({"mentions": source.json(path)}, str(path)).children("mentions"):
+            key = mention.need("conll_doc_key", str)
+            if key not in mentions:
+                mention.fail(f"dataset.conll has no document {key}. Use files of one release.")
+            mentions[key].append(mention)
+    # Articles on one incident repeat each other, so they stay in one split.
+    incidents = sorted({_incident(key) for key in articles}, key=lambda name: (len(name), name))
+    for key, (path, sentences) in articles.items():
+        position = incidents.index(_incident(key))
+        if source.wants("test" if position % 4 == 0 else "dev" if position % 8 == 1 else "train"):
+            yield _draft(f"{path}, {key}", key, sentences, mentions[key])
+
+
+def _incident(key: str) -> str:
+    return key.split("/")[1]
+
+
+def _articles(source: Source, path: Path) -> dict[str, _Sentences]:
+    articles: dict[str, _Sentences] = {}
+    for number, line in enumerate(split_lines(source.text(path)), start=1):
+        if line.strip() and not line.startswith("#"):
+            row = re.match(r"(\S+/\S+/\S+)\t(\d+)\t(\d+)\t([^\t]*)\t", line)
+            if not row:
+                raise InputError(
+                    f"{path}, line {number}: expected topic/incident/article, sentence number, "
+                    "word number, word and chain, separated by tabs."
+                )
+            articles.setdefault(row[1], {}).setdefault(int(row[2]), {})[int(row[3])] = row[4]
+    return articles
+
+
+def _draft(origin: str, key: str, sentences: _Sentences, mentions: list[JsonObject]) -> Draft:
+    date = "".join(sentences.get(0, {}).values())
+    if is_dated := bool(_DATE.fullmatch(date)):
+        del sentences[0]
+    words = [list(sentence.values()) for sentence in sentences.values()]
+    layout = detokenize(
+        [["" if word == _PARAGRAPH_END else word for word in sentence] for sentence in words],
+        {1} | {n for n, sentence in enumerate(words, start=1) if _PARAGRAPH_END in sentence},
+    )
+    draft = layout.draft(
+        origin,
+        {
+            "id": key.rpartition("/")[2],
+            "source": "gvc",
+            "genre": "news",
+            "layers": ["event_triggers", "event_coref"],
+            "partial_layers": ["event_triggers"],
+        },
+    )
+    if is_dated:
+        draft.meta["date"] = date
+    if next(iter(sentences), None) == _HEADLINE:
+        draft.meta["headline"] = list(layout.sentences[0])
+    places = [(number, word) for number, sentence in sentences.items() for word in sentence]
+    index = {place: position for position, place in enumerate(places)}
+    chains: dict[str, list[str]] = {}
+    for mention in mentions:
+        mention_id, sentence_id = mention.need("mention_id", str), mention.need("sent_id", int)
+        indices = [index.get((sentence_id, n), -1) for n in mention.list_of("tokens_number", int)]
+        draft.triggers.append(DraftMention(mention_id, layout.parts(indices), "GunViolence"))
+        chains.setdefault(mention.need("coref_chain", str), []).append(mention_id)
+    draft.event_chains = list(chains.values())
+    return draft
