@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from .evaluate import evaluate
 from .reporting import ReportingGroup
 from .score import score
 
@@ -18,6 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(evaluate)
 app.command()(score)
 
 

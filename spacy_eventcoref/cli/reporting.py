@@ -3,6 +3,7 @@
 import os
 import sys
 import warnings
+from contextlib import suppress
 from typing import Any, Final
 
 import typer
@@ -39,8 +40,10 @@ class ReportingGroup(TyperGroup):
             # A full disk or a closed pipe may show only when the last results are written.
             sys.stdout.flush()
         except BrokenPipeError:
-            # The reader, such as `head`, has all that it wants: Unix tools say nothing.
             _settle_stdout()
+            # With `2>&1 | head`, nobody is left to tell.
+            with suppress(BrokenPipeError):
+                tell("Stopped: the output was closed.")
             raise typer.Exit(EXIT_PIPE_CLOSED) from None
         except (EventCorefError, OSError) as error:
             _settle_stdout()

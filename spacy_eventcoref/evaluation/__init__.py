@@ -1,0 +1,1 @@
+"""Score Docs, pipelines and files against gold annotation."""

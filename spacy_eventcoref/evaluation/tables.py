@@ -1,0 +1,131 @@
+"""Scores as plain-text tables, in percent."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from ..annotations.layers import LAYERS, MENTIONS_OF
+
+_Scores: TypeAlias = Mapping[str, Any]
+
+_METRIC_NAMES = {
+    "mentions": "mentions",
+    "muc": "MUC",
+    "bcub": "B-cubed",
+    "ceafm": "CEAF-m",
+    "ceafe": "CEAF-e",
+    "blanc": "BLANC",
+    "lea": "LEA",
+}
+_MEAN_NAMES = {"conll": "CoNLL", "avg": "AVG-F"}
+_SYSTEM_NAMES = {"same_lemma": "same-lemma", "pipeline": "pipeline", "joint": "joint"}
+
+
+def file_report(scores: _Scores) -> str:
+    """The result of `files.score_files`."""
+    kind = f"TBF, offsets in {scores['offsets']}" if scores["format"] == "tbf" else "CoNLL-2012"
+    blocks = [f"{_documents(scores['documents'])}; {kind}."]
+    if "nuggets" in scores:
+        rows = [["nuggets", "P", "R", "F1", "macro P", "macro R", "macro F1"]]
+        for name, means in scores["nuggets"].items():
+            rows.append([f"  {name}", *_prf(means["micro"]), *_prf(means["macro"])])
+        blocks.append(_table(rows))
+    blocks.append(_table([["coreference", "P", "R", "F1"], *_chain_rows(scores)]))
+    return "\n\n".join(blocks)
+
+
+def run_report(result: _Scores) -> str:
+    """The result of `reports.score_run`."""
+    layers = [layer for layer in LAYERS if layer in result]
+    rows = [["", "P", "R", "F1"]]
+    for layer in layers:
+        scores = result[layer]
+        rows.append([layer + (" (partly annotated)" if scores["partial"] else "")])
+        rows += _chain_rows(scores) if layer in MENTIONS_OF else _span_rows(layer, scores)
+    blocks = [_settings(result["settings"], "event_triggers" in layers), _table(rows)]
+    if any(result[layer]["partial"] for layer in layers):
+        blocks.append(
+            "Where a layer is partly annotated, predictions on unmarked words are ignored."
+        )
+    if "compare" in result:
+        blocks.append(_table(list(_comparison_rows(result["compare"]))))
+    return "\n\n".join(blocks)
+
+
+def _settings(settings: _Scores, has_events: bool) -> str:
+    facts = [
+        _documents(settings["documents"]),
+        "spans match by head" if settings["match"] == "head" else "spans match exactly",
+        "singletons count" if settings["singletons"] else "singletons do not count",
+    ]
+    lines = ["; ".join(facts) + "."]
+    if has_events and settings["typed"]:
+        lines.append("Typed: in chains and under arguments, a trigger needs the right subtype.")
+    elif has_events:
+        lines.append("Untyped: in chains and under arguments, a trigger needs only its span.")
+    given = [
+        layer + (" (spans only; labels predicted)" if layer in settings["relabelled"] else "")
+        for layer in settings["gold"]
+    ]
+    if given:
+        lines.append(f"Given from the gold: {', '.join(given)}.")
+    return "\n".join(lines)
+
+
+def _span_rows(layer: str, scores: _Scores) -> list[list[str]]:
+    label = "role" if layer == "event_arguments" else "type"
+    rows = [["  span", *_prf(scores["untyped"])], [f"  span and {label}", *_prf(scores["typed"])]]
+    if "realis" in scores:
+        rows.append(["  realis of those found", _percent(scores["realis"]["accuracy"])])
+    return rows
+
+
+def _chain_rows(scores: _Scores) -> list[list[str]]:
+    rows = [[f"  {name}", *_prf(scores[metric])] for metric, name in _METRIC_NAMES.items()]
+    return rows + [[f"  {name}", "", "", _percent(scores[m])] for m, name in _MEAN_NAMES.items()]
+
+
+def _comparison_rows(comparison: _Scores) -> Iterator[list[str]]:
+    systems = [system for system in _SYSTEM_NAMES if system in comparison]
+    gains = comparison.get("joint_minus_pipeline", {})
+    yield ["", *map(_SYSTEM_NAMES.__getitem__, systems)] + (["gain", "95% interval"] * bool(gains))
+    for layer, scores in comparison["pipeline"].items():
+        span_figure = {"r": "recall"} if scores["partial"] else {"f": "F1"}
+        for figure, name in (_MEAN_NAMES if layer in MENTIONS_OF else span_figure).items():
+            row = [f"{layer} {name}"]
+            for system in systems:
+                shown = layer in MENTIONS_OF or system != "same_lemma"
+                row.append(_percent(comparison[system][layer][figure] if shown else None))
+            if gains:
+                gain = gains[layer][figure]
+                low, high = _signed(gain["low"]), _signed(gain["high"])
+                row += [_signed(gain["difference"]), f"{low} to {high}"]
+            yield row
+
+
+def _documents(count: int) -> str:
+    return f"{count:,} document{'' if count == 1 else 's'}"
+
+
+def _prf(scores: _Scores) -> list[str]:
+    return [_percent(scores[part]) for part in "prf"]
+
+
+def _percent(fraction: float | None) -> str:
+    return "-" if fraction is None else f"{100 * fraction:.2f}"
+
+
+def _signed(fraction: float) -> str:
+    return f"{100 * fraction:+.2f}"
+
+
+def _table(rows: Sequence[Sequence[str]]) -> str:
+    """The first column on the left, the others on the right. A row of one cell is a heading."""
+    widths = [
+        max(len(row[column]) for row in rows if len(row) > max(column, 1))
+        for column in range(len(rows[0]))
+    ]
+    lines = []
+    for name, *cells in rows:
+        figures = (cell.rjust(width + 2) for cell, width in zip(cells, widths[1:], strict=False))
+        lines.append((name.ljust(widths[0]) + "".join(figures)).rstrip())
+    return "\n".join(lines)
