@@ -5,7 +5,7 @@ margin m in [-1, 1] to (m + 1) / 2.
 """
 
 import hashlib
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, Final, TypeVar
 
 import numpy as np
@@ -51,6 +51,28 @@ class MentionScores:
     def __len__(self) -> int:
         return len(self.ids)
 
+    def accepted(self) -> Ints:
+        """The rows that the greedy decoder keeps."""
+        return np.flatnonzero(1 - self.probabilities[:, 0] > self.threshold)
+
+    def take(self, rows: Ints) -> "MentionScores":
+        return replace(
+            self,
+            ids=[self.ids[row] for row in rows],
+            starts=self.starts[rows],
+            ends=self.ends[rows],
+            heads=self.heads[rows],
+            probabilities=self.probabilities[rows],
+            realis=None if self.realis is None else self.realis[rows],
+            negated=None if self.negated is None else self.negated[rows],
+        )
+
+    def label_shares(self) -> Floats:
+        """The probabilities of the labels, supposing that the candidate is a mention."""
+        labelled = self.probabilities[:, 1:]
+        shares: Floats = labelled / (labelled.sum(axis=1, keepdims=True) + np.float32(1e-9))
+        return shares
+
     def best_labels(self) -> list[str]:
         """Each candidate's likeliest label, supposing that it is a mention."""
         if not len(self):
@@ -82,6 +104,10 @@ class LinkScores:
     second: Ints
     probabilities: Floats
     threshold: float = 0.5
+    strategy: str = "best"
+    """Which antecedent above the threshold the greedy decoder takes: "best" or "closest"."""
+    same_label: bool = False
+    """Whether the greedy decoder links only mentions with the same label."""
 
 
 @dataclass(slots=True)
@@ -108,7 +134,9 @@ def as_score(probability: float | np.floating[Any]) -> float:
     return round(float(probability), 4)
 
 
-def write_scores(doc: Doc, layer: Layer, table: MentionScores | LinkScores | ArgumentScores) -> None:
+def write_scores(
+    doc: Doc, layer: Layer, table: MentionScores | LinkScores | ArgumentScores
+) -> None:
     values = {field.name: getattr(table, field.name) for field in fields(table)}
     doc._.set(EXTENSIONS[layer], {"format_version": SCORES_FORMAT_VERSION, **values})
     edit_state(doc).setdefault("scored", {})[layer] = ""
@@ -164,7 +192,7 @@ def _read(doc: Doc, layer: Layer, kind: type[_Table]) -> _Table | None:
     stored = doc._.get(EXTENSIONS[layer])
     if stored is None:
         raise MissingAnnotationError(
-            f"This Doc has lost the scores of '{layer}' (doc._.{EXTENSIONS[layer]}). Save Docs with "
+            f"This Doc has lost the scores of '{layer}' (doc._.{EXTENSIONS[layer]}). Save it with "
             "DocBin(store_user_data=True), or run the whole pipeline on it again."
         )
     values = dict(stored)

@@ -1,0 +1,1 @@
+"""The pipeline components. Candidates, features and learners come from the config."""

@@ -1,0 +1,227 @@
+"""spaCy's entry point: the factories, and the names that configs use.
+
+Every `Language()` imports this module, so each function imports its implementation when called.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy.language import Language
+
+from . import registered  # noqa: F401  (importing it registers the names below)
+
+
+def _neural(**settings: float) -> dict[str, Any]:
+    return {"@misc": "eventcoref.neural_learner.v1", **settings}
+
+
+def _detector(skip: list[str], **more: object) -> dict[str, Any]:
+    return {
+        "@misc": "eventcoref.span_detector.v1",
+        "candidates": {"@misc": "eventcoref.word_candidates.v1", "skip": skip},
+        "features": {"@misc": "eventcoref.word_features.v1"},
+        "learner": _neural(hidden=192, embedding=48),
+        "boundary_learner": _neural(hidden=48, embedding=16, epochs=5, ranking=3.0),
+        **more,
+    }
+
+
+def _link_config(features: str, prefix: str, **more: object) -> dict[str, Any]:
+    return {
+        "candidates": {"@misc": "eventcoref.nearby_pairs.v1"},
+        "features": {"@misc": f"eventcoref.{features}.v1"},
+        "learner": _neural(hidden=64, embedding=16, product=24, batch_size=1024, ranking=1.0),
+        "sampling": "all",
+        "train_on": "predicted",
+        "clusters_prefix": prefix,
+        "threshold": None,
+        "strategy": None,
+        "same_label": None,
+        **more,
+    }
+
+
+@Language.factory(
+    "entity_mentions",
+    assigns=["doc.spans", "doc._.eventcoref_entity_scores"],
+    default_config={
+        "detector": _detector(["ADP", "AUX", "CCONJ", "PART", "SCONJ", "VERB"]),
+        "spans_key": "entity_mentions",
+        "threshold": None,
+        "keep_spans": False,
+    },
+    default_score_weights={"entity_mentions_f": 1.0},
+)
+def make_entity_mentions(
+    nlp: Language,
+    name: str,
+    detector: Any,
+    spans_key: str,
+    threshold: float | None,
+    keep_spans: bool,
+) -> Any:
+    from .components.mentions import MentionFinder
+
+    return MentionFinder(
+        name,
+        layer="entity_mentions",
+        detector=detector,
+        spans_key=spans_key,
+        threshold=threshold,
+        keep_spans=keep_spans,
+    )
+
+
+@Language.factory(
+    "event_triggers",
+    assigns=["doc.spans", "doc._.eventcoref_trigger_scores"],
+    default_config={
+        "detector": _detector(["CCONJ"], modality_learner=_neural(hidden=48, embedding=24)),
+        "spans_key": "event_triggers",
+        "threshold": None,
+        "keep_spans": False,
+    },
+    default_score_weights={"event_triggers_f": 1.0},
+)
+def make_event_triggers(
+    nlp: Language,
+    name: str,
+    detector: Any,
+    spans_key: str,
+    threshold: float | None,
+    keep_spans: bool,
+) -> Any:
+    from .components.mentions import MentionFinder
+
+    return MentionFinder(
+        name,
+        layer="event_triggers",
+        detector=detector,
+        spans_key=spans_key,
+        threshold=threshold,
+        keep_spans=keep_spans,
+    )
+
+
+@Language.factory(
+    "event_arguments",
+    requires=["doc.spans"],
+    assigns=["doc.spans", "doc._.eventcoref_argument_scores"],
+    default_config={
+        "candidates": {"@misc": "eventcoref.nearby_arguments.v1"},
+        "features": {"@misc": "eventcoref.role_features.v1"},
+        "learner": _neural(hidden=128, embedding=48, product=32, batch_size=512),
+        "floor": 0.05,
+        "spans_key": "event_arguments",
+        "threshold": None,
+    },
+    default_score_weights={"event_arguments_f": 1.0},
+)
+def make_event_arguments(
+    nlp: Language,
+    name: str,
+    candidates: Any,
+    features: Any,
+    learner: Any,
+    floor: float,
+    spans_key: str,
+    threshold: float | None,
+) -> Any:
+    from .components.arguments import ArgumentFinder, RoleTask
+
+    task = RoleTask(candidates=candidates, features=features, learner=learner, floor=floor)
+    return ArgumentFinder(name, task=task, spans_key=spans_key, threshold=threshold)
+
+
+def _linker_factory(layer: Any) -> Callable[..., Any]:
+    def make_linker(
+        nlp: Language,
+        name: str,
+        candidates: Any,
+        features: Any,
+        learner: Any,
+        sampling: str,
+        train_on: str,
+        clusters_prefix: str,
+        threshold: float | None,
+        strategy: str | None,
+        same_label: bool | None,
+    ) -> Any:
+        from .components.links import Linker, LinkTask
+
+        task = LinkTask(
+            candidates=candidates,
+            features=features,
+            learner=learner,
+            sampling=sampling,
+            train_on=train_on,
+        )
+        return Linker(
+            name,
+            layer=layer,
+            task=task,
+            clusters_prefix=clusters_prefix,
+            threshold=threshold,
+            strategy=strategy,
+            same_label=same_label,
+        )
+
+    return make_linker
+
+
+make_entity_coref = Language.factory(
+    "entity_coref",
+    requires=["doc.spans"],
+    assigns=["doc.spans", "doc._.eventcoref_entity_link_scores"],
+    default_config=_link_config("entity_pair_features", "coref_clusters", train_on="both"),
+    default_score_weights={"entity_coref_conll": 1.0},
+)(_linker_factory("entity_coref"))
+
+make_event_coref = Language.factory(
+    "event_coref",
+    requires=["doc.spans"],
+    assigns=["doc.spans", "doc._.eventcoref_event_link_scores"],
+    default_config=_link_config("event_pair_features", "event_clusters"),
+    default_score_weights={"event_coref_avg": 1.0},
+)(_linker_factory("event_coref"))
+
+
+@Language.factory(
+    "eventcoref_sentences", assigns=["token.is_sent_start"], default_config={"max_tokens": 300}
+)
+def make_sentences(nlp: Language, name: str, max_tokens: int) -> Any:
+    from .components.sentences import LayoutSentences
+
+    return LayoutSentences(max_tokens=max_tokens)
+
+
+@Language.factory(
+    "eventcoref_encoder",
+    assigns=["doc.tensor"],
+    default_config={
+        "repo": "Xenova/all-MiniLM-L6-v2",
+        "model_file": "onnx/model_quantized.onnx",
+        "tokenizer_file": "tokenizer.json",
+        "window": 126,
+        "threads": 1,
+    },
+)
+def make_encoder(
+    nlp: Language,
+    name: str,
+    repo: str,
+    model_file: str,
+    tokenizer_file: str,
+    window: int,
+    threads: int,
+) -> Any:
+    from .components.encoder import TokenEncoder
+
+    return TokenEncoder(
+        name,
+        repo=repo,
+        model_file=model_file,
+        tokenizer_file=tokenizer_file,
+        window=window,
+        threads=threads,
+    )

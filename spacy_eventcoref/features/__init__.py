@@ -1,0 +1,1 @@
+"""Doc in, candidates and features out."""

@@ -1,0 +1,122 @@
+"""Build a feature matrix one column at a time."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from spacy.strings import hash_string
+
+from ..arrays import Floats, Hashes, Ints
+from ..learners.base import Rows, group_starts
+
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_SHIFT = np.uint64(29)
+_ALL_PAIRS_LIMIT = 500
+_PAIRS_AT_ONCE = 4096
+
+
+def mix(first: NDArray[Any], *others: NDArray[Any]) -> Hashes:
+    """Hash integer or boolean arrays together, element by element."""
+    mixed = first.astype(np.uint64) * _MULTIPLIER
+    for values in others:
+        mixed = ((mixed ^ (mixed >> _SHIFT)) + values.astype(np.uint64)) * _MULTIPLIER
+    return mixed
+
+
+def hash_strings(strings: Iterable[str]) -> Hashes:
+    return np.array([hash_string(string) for string in strings], dtype=np.uint64)
+
+
+def bucket(values: Ints) -> Ints:
+    """0 to 4 stand for themselves; larger values share ever wider buckets."""
+    return np.digitize(values, [1, 2, 3, 4, 5, 7, 10, 15, 25, 40, 70, 150])
+
+
+class Columns:
+    """The features of `size` instances."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._sparse: list[Hashes] = []
+        self._dense: list[NDArray[Any]] = []
+
+    def category(self, name: str, *values: NDArray[Any]) -> None:
+        """One feature per row: the conjunction of the values."""
+        self._sparse.append((mix(*values) + np.uint64(hash_string(name)))[:, None])
+
+    def bag(self, name: str, present: NDArray[Any], *values: NDArray[Any]) -> None:
+        """Several features per row, from matrices; cells that are not `present` are left out."""
+        self._sparse.append((mix(*values) + np.uint64(hash_string(name))) * present)
+
+    def strings(self, rows: Sequence[Sequence[str]]) -> None:
+        """Any number of spelled-out features per row."""
+        matrix = np.zeros((self.size, max(map(len, rows), default=0)), dtype=np.uint64)
+        for row, features in enumerate(rows):
+            matrix[row, : len(features)] = [hash_string(feature) for feature in features]
+        self._sparse.append(matrix)
+
+    def number(self, *values: NDArray[Any]) -> None:
+        """Real or boolean values of about unit size, as vectors or matrices."""
+        self._dense.extend(value.T if value.ndim == 2 else value[None] for value in values)
+
+    def rows(
+        self,
+        *,
+        pointers: Sequence[Ints] = (),
+        vectors: Floats | None = None,
+        groups: Ints | None = None,
+    ) -> Rows:
+        no_columns = np.zeros((self.size, 0), dtype=np.uint64)
+        dense = np.concatenate([no_columns.T, *self._dense], dtype=np.float32, casting="unsafe")
+        return Rows(
+            np.hstack([no_columns, *self._sparse]),
+            np.ascontiguousarray(dense.T),
+            np.stack(pointers, axis=1) if pointers else no_columns.astype(np.int64),
+            np.zeros((0, 0), dtype=np.float32) if vectors is None else vectors,
+            groups,
+        )
+
+
+def unit(vectors: Floats) -> Floats:
+    scaled: Floats = vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + np.float32(1e-6))
+    return scaled
+
+
+def pair_dot(vectors: Floats, first: Ints, second: Ints) -> Floats:
+    """The dot product of each pair, in memory that stays linear in a long text."""
+    if len(vectors) <= _ALL_PAIRS_LIMIT:
+        products: Floats = (vectors @ vectors.T)[first, second]
+        return products
+    products = np.empty(len(first), dtype=np.float32)
+    for start in range(0, len(first), _PAIRS_AT_ONCE):
+        part = slice(start, start + _PAIRS_AT_ONCE)
+        left, left_rows = np.unique(first[part], return_inverse=True)
+        right, right_rows = np.unique(second[part], return_inverse=True)
+        products[part] = (vectors[left] @ vectors[right].T)[left_rows, right_rows]
+    return products
+
+
+def hashed_bags(values: Hashes, weights: NDArray[Any], width: int = 512) -> Floats:
+    """Turn each row of hashes into a vector, so that overlaps become dot products."""
+    bags = np.zeros((len(values), width), dtype=np.float32)
+    rows, cells = np.nonzero(weights)
+    slots = (mix(values[rows, cells]) >> _SHIFT) % np.uint64(width)
+    bags[rows, slots.astype(np.int64)] = weights[rows, cells]
+    return bags
+
+
+def behind_best(values: Floats, groups: Ints) -> Floats:
+    """How far each value is below the largest of its group; groups are contiguous."""
+    if not len(values):
+        return values
+    starts = group_starts(groups)
+    best = np.maximum.reduceat(values, starts)
+    return np.repeat(best, np.diff(starts, append=len(values))) - values
+
+
+def matches_after(matches: NDArray[Any], groups: Ints) -> Ints:
+    """How many later rows of the same group match; groups are ascending."""
+    totals = np.cumsum(matches)
+    later: Ints = totals[np.searchsorted(groups, groups, side="right") - 1] - totals
+    return later

@@ -1,0 +1,1 @@
+"""Classifiers that know nothing of events: fit, predict, save."""

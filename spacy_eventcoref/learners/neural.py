@@ -1,0 +1,156 @@
+"""A small feed-forward learner over sparse features, dense features and token vectors."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from thinc.api import Adam
+
+from ..arrays import Floats, Hashes, Ints
+from ..errors import MissingAnnotationError
+from .base import Rows, Sample, feature_columns, frequent_features, group_starts
+from .network import (
+    Batch,
+    Network,
+    build_network,
+    initial_parameters,
+    loss_gradient,
+    parameters_of,
+    softmax,
+)
+
+_CHUNKS_PER_BATCH = 8
+_ROWS_PER_PREDICTION = 20_000
+
+
+@dataclass(frozen=True, slots=True)
+class _Chunk:
+    sample: Sample
+    columns: Ints
+
+
+@dataclass(kw_only=True)
+class NeuralLearner:
+    """`product` is the width of a learned similarity between the first two pointed-at tokens.
+
+    `ranking` weighs a loss under which the rows of a group compete; it needs two classes.
+    `members` networks are trained from different seeds and their logits averaged.
+    """
+
+    hidden: int = 128
+    embedding: int = 32
+    product: int = 0
+    epochs: int = 10
+    batch_size: int = 256
+    learn_rate: float = 0.003
+    dropout: float = 0.3
+    weight_decay: float = 0.05
+    ranking: float = 0.0
+    min_count: int = 2
+    members: int = 1
+    seed: int = 0
+    vocabulary: Hashes = field(init=False, default_factory=lambda: np.zeros(0, dtype=np.uint64))
+    networks: list[Network] = field(init=False, default_factory=list)
+
+    def fit(self, train: Sequence[Sample], dev: Sequence[Sample]) -> None:
+        self.vocabulary = frequent_features(train, self.min_count)
+        chunks = [chunk for sample in train for chunk in self._chunks(sample)]
+        self.networks = [self._train(chunks, self.seed + n) for n in range(self.members)]
+        # Saved weights have half precision; a fresh model must answer as a reloaded one does.
+        self.set_state(self.get_state())
+
+    def predict(self, rows: Rows) -> Floats:
+        slots, width, _ = self.networks[0].get_param("slots").shape
+        if slots and len(rows) and rows.vectors.shape[1] != width:
+            raise MissingAnnotationError(
+                f"The model was trained on token vectors of width {width}, but doc.tensor gives "
+                f"{rows.vectors.shape[1]}. Run the encoder that it was trained with before it."
+            )
+        parts = [np.zeros((0, len(self.networks[0].get_param("output_bias"))), dtype=np.float32)]
+        for start in range(0, len(rows), _ROWS_PER_PREDICTION):
+            part = rows.take(slice(start, start + _ROWS_PER_PREDICTION))
+            columns = feature_columns(part.sparse, self.vocabulary)
+            batch = Batch(columns, part.dense, part.pointers, part.vectors)
+            parts.append(softmax(np.mean([n.predict(batch) for n in self.networks], axis=0)))
+        return np.concatenate(parts)
+
+    def get_state(self) -> dict[str, Any]:
+        networks = [
+            {name: array.astype(np.float16) for name, array in parameters_of(network).items()}
+            for network in self.networks
+        ]
+        return {"vocabulary": self.vocabulary, "networks": networks}
+
+    def set_state(self, state: dict[str, Any]) -> None:
+        self.vocabulary = state["vocabulary"]
+        self.networks = [
+            build_network({name: array.astype(np.float32) for name, array in saved.items()})
+            for saved in state["networks"]
+        ]
+
+    def new_network(self, example: Sample, seed: int) -> Network:
+        """An untrained network shaped for samples like this one."""
+        parameters = initial_parameters(
+            np.random.default_rng(seed),
+            features=len(self.vocabulary),
+            dense=example.rows.dense.shape[1],
+            slots=example.rows.pointers.shape[1],
+            width=example.rows.vectors.shape[1],
+            classes=example.correct.shape[1],
+            embedding=self.embedding,
+            hidden=self.hidden,
+            product=self.product,
+        )
+        return build_network(parameters, dropout=self.dropout, seed=seed)
+
+    def _chunks(self, sample: Sample) -> Iterator[_Chunk]:
+        """Cut a document between groups, so that a batch can mix several documents."""
+        columns = feature_columns(sample.rows.sparse, self.vocabulary)
+        groups = sample.rows.groups
+        starts = np.arange(len(sample)) if groups is None else group_starts(groups)
+        cuts = starts[group_starts(starts // max(1, self.batch_size // _CHUNKS_PER_BATCH))]
+        for start, end in zip(cuts, [*cuts[1:], len(sample)], strict=True):
+            yield _Chunk(sample.take(slice(start, end)), columns[start:end])
+
+    def _train(self, chunks: list[_Chunk], seed: int) -> Network:
+        random = np.random.default_rng(seed)
+        network = self.new_network(chunks[0].sample, seed)
+        optimizer = Adam(self.learn_rate, L2=self.weight_decay, grad_clip=0.0, use_averages=False)
+        sizes = np.array([len(chunk.sample) for chunk in chunks])
+        # A tiny corpus still needs a few hundred updates.
+        epochs = max(self.epochs, 150 * self.batch_size // max(sizes.sum(), self.batch_size))
+        for epoch in range(epochs):
+            order = random.permutation(len(chunks))
+            cuts = group_starts(np.cumsum(sizes[order]) // self.batch_size)[1:]
+            batches = np.split(order, cuts)
+            for step, members in enumerate(batches):
+                progress = (epoch + step / len(batches)) / epochs
+                optimizer.learn_rate = self.learn_rate * min(1 - progress, 0.05 + 20 * progress)
+                self._update(network, [chunks[member] for member in members])
+                network.finish_update(optimizer)
+        return network
+
+    def _update(self, network: Network, chunks: list[_Chunk]) -> None:
+        pointers, vectors, groups = [], [], []
+        token_count = row_count = 0
+        for chunk in chunks:
+            rows = chunk.sample.rows
+            tokens, inverse = np.unique(rows.pointers, return_inverse=True)
+            local = inverse.reshape(rows.pointers.shape) + token_count
+            pointers.append(np.where(rows.pointers < 0, -1, local))
+            vectors.append(rows.vectors[tokens])
+            if rows.groups is not None:
+                groups.append(np.unique(rows.groups, return_inverse=True)[1] + row_count)
+            token_count += len(tokens)
+            row_count += len(rows)
+        batch = Batch(
+            np.concatenate([chunk.columns for chunk in chunks]),
+            np.concatenate([chunk.sample.rows.dense for chunk in chunks]),
+            np.concatenate(pointers),
+            np.concatenate(vectors),
+        )
+        logits, backprop = network.begin_update(batch)
+        correct = np.concatenate([chunk.sample.correct for chunk in chunks])
+        joined_groups = np.concatenate(groups) if groups else None
+        backprop(loss_gradient(logits, correct, joined_groups, self.ranking) / self.batch_size)

@@ -1,0 +1,1 @@
+"""Corpora and cached documents for fitting the components."""

@@ -1,0 +1,120 @@
+"""Parse each training document once, however many components are fitted on it."""
+
+import hashlib
+import logging
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeAlias
+from weakref import WeakKeyDictionary
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from .documents import TrainingDoc
+from .inputs import input_doc
+
+Reader: TypeAlias = Callable[[Language], Iterable[Example]]
+
+logger = logging.getLogger("spacy")
+
+
+@dataclass
+class _Session:
+    documents: dict[bytes, TrainingDoc] = field(default_factory=dict)
+    cache: Path | None = None
+
+
+_sessions: WeakKeyDictionary[Language, _Session] = WeakKeyDictionary()
+
+
+@dataclass
+class CacheParses:
+    """An `initialize.before_init` callback that keeps parses and token vectors between runs."""
+
+    folder: str | None
+
+    def __call__(self, nlp: Language) -> Language:
+        _sessions.setdefault(nlp, _Session()).cache = Path(self.folder) if self.folder else None
+        return nlp
+
+
+def training_docs(
+    nlp: Language,
+    component: object,
+    examples: Iterable[Example],
+    wanted: Callable[[TrainingDoc], bool],
+) -> list[TrainingDoc]:
+    """The wanted examples, annotated by everything that precedes `component` in the pipeline."""
+    session = _sessions.setdefault(nlp, _Session())
+    items = []
+    for example in examples:
+        reference = example.reference
+        key = _digest(reference.to_bytes(exclude=["tensor", "user_data"]))
+        if key not in session.documents:
+            session.documents[key] = TrainingDoc(
+                input_doc(nlp, reference, example.predicted), reference
+            )
+        if wanted(session.documents[key]):
+            items.append(session.documents[key])
+
+    earlier = _earlier_components(nlp, component)
+    own = [hasattr(pipe, "is_fitted") for _, pipe in earlier]
+    base = earlier[: own.index(True)] if any(own) else earlier
+    unparsed = [item for item in dict.fromkeys(items) if base and base[-1][0] not in item.applied]
+    _parse(unparsed, base, session.cache)
+    for item in items:
+        stale = False
+        for name, pipe in earlier[len(base) :]:
+            stamp = getattr(pipe, "fit_stamp", name)
+            stale = stale or item.applied.get(name) != stamp
+            if stale:
+                item.doc = pipe(item.doc)
+                item.applied[name] = stamp
+    return items
+
+
+def _earlier_components(nlp: Language, component: object) -> list[tuple[str, Any]]:
+    """spaCy disables frozen components while it initialises, so disabled ones must run too."""
+    earlier = []
+    for name, pipe in nlp.components:
+        if pipe is component:
+            break
+        unused = nlp.get_pipe_meta(name).factory == "senter" or not getattr(pipe, "is_fitted", True)
+        if not (name in nlp.disabled and unused):
+            earlier.append((name, pipe))
+    return earlier
+
+
+def _parse(items: list[TrainingDoc], base: list[tuple[str, Any]], cache: Path | None) -> None:
+    if not items:
+        return
+    files: dict[TrainingDoc, Path] = {}
+    if cache is not None:
+        weights = [p.to_bytes(exclude=["vocab"]) for _, p in base if hasattr(p, "to_bytes")]
+        folder = cache / _digest(b"".join(weights)).hex()
+        folder.mkdir(parents=True, exist_ok=True)
+        files = {item: folder / _digest(item.doc.to_bytes()).hex() for item in items}
+    missing = []
+    for item in items:
+        if item in files and files[item].is_file():
+            item.doc = Doc(item.doc.vocab).from_bytes(files[item].read_bytes())
+        else:
+            missing.append(item)
+        item.applied = {name: name for name, _ in base}
+    logger.info("Parsing %d of %d documents", len(missing), len(items))
+    docs: Iterable[Doc] = (item.doc for item in missing)
+    for _, pipe in base:
+        docs = pipe.pipe(docs, batch_size=16) if hasattr(pipe, "pipe") else map(pipe, docs)
+    for item, doc in zip(missing, docs, strict=True):
+        item.doc = doc
+        if item in files:
+            partial = files[item].with_suffix(f".{os.getpid()}")
+            partial.write_bytes(doc.to_bytes())
+            partial.replace(files[item])
+
+
+def _digest(data: bytes) -> bytes:
+    return hashlib.blake2b(data, digest_size=16).digest()
