@@ -8,7 +8,7 @@ from typing import Any
 
 from spacy.language import Language
 
-from . import registered  # noqa: F401  (importing it registers the names below)
+from . import registered, registered_classic  # noqa: F401  (importing them registers the names)
 
 
 def _neural(**settings: float) -> dict[str, Any]:
