@@ -20,7 +20,7 @@ def build_doc(vocab: Vocab, draft: Draft) -> Doc:
     """Build the Doc. Whatever is repaired or lost on the way is added to `draft.notes`."""
     aligner = _Aligner(draft, vocab.lang or "xx")
     doc = bare_doc(vocab, draft, aligner.tokens)
-    edit_state(doc)["meta"] = dict(draft.meta)
+    edit_state(doc).update(draft.state, meta=dict(draft.meta))
     layers = draft.meta.get("layers", ())
     placed: dict[MentionLayer, dict[str, Mention]] = {}
     for chain_layer, layer in MENTIONS_OF.items():

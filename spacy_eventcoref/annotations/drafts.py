@@ -1,7 +1,7 @@
 """A document and its annotation in character offsets, before it has tokens."""
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from .layers import Chain
 from .state import Meta
@@ -68,6 +68,8 @@ class Draft:
     tags: dict[Range, str] = field(default_factory=dict)
     lemmas: dict[Range, str] = field(default_factory=dict)
     named_entities: list[tuple[Range, str]] | None = None
+    state: dict[str, Any] = field(default_factory=dict)
+    """The report and pins of a record."""
     notes: list[Note] = field(default_factory=list)
 
     def note(self, outcome: Outcome, reason: str, what: str) -> None:

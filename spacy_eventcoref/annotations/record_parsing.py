@@ -35,6 +35,7 @@ def parse_record(value: object, origin: str = "") -> Draft:
     draft = Draft(record.origin, text, _meta(record))
     if record_id is not None:
         draft.meta["id"] = str(record_id)
+    draft.state = {name: deepcopy(record.values[name]) for name in STATE_FIELDS if name in record}
     _read_words(record, draft)
     for number, entity in enumerate(record.children("entities"), start=1):
         entity.allow_only({"id", "label", "main", "mentions"})

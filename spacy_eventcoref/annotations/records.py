@@ -1,6 +1,5 @@
 """The JSONL record: one document with its events, in character offsets."""
 
-from copy import deepcopy
 from typing import Any
 
 from spacy.tokens import Doc
@@ -12,7 +11,7 @@ from .extensions import register_extensions
 from .groups import read_annotation, read_link_probabilities
 from .layers import LAYERS, Argument, Mention
 from .record_parsing import RECORD_FORMAT_VERSION, STATE_FIELDS, parse_record
-from .state import annotated_layers, edit_state, read_meta, read_state
+from .state import annotated_layers, read_meta, read_state
 from .views import Findings
 
 
@@ -49,9 +48,6 @@ def from_dict(vocab: Vocab, record: dict[str, Any]) -> Doc:
     for note in draft.notes:
         if note.outcome != "repaired":
             raise InputError(f"{note.place}: {note.reason}. Correct or remove it.")
-    edit_state(doc).update(
-        {name: deepcopy(record[name]) for name in STATE_FIELDS if name in record}
-    )
     return doc
 
 

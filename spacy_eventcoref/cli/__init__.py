@@ -7,6 +7,8 @@ from typing import Annotated
 import typer
 
 from .evaluate import evaluate
+from .check import check
+from .convert import convert
 from .reporting import ReportingGroup
 from .score import score
 
@@ -20,6 +22,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(evaluate)
+app.command()(convert)
+app.command()(check)
 app.command()(score)
 
 

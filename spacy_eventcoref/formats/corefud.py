@@ -7,33 +7,13 @@ from pathlib import Path
 
 from ..annotations.drafts import Draft, DraftMention
 from ..errors import InputError
+from .conllu import Document, Node, parse_conllu
 from .files import split_lines
 from .layout import Layout, lay_out
-from .source import Source, split_in_name, stem
+from .source import Source, split_in_name
 
-_DEFAULT_FIELDS = ["eid", "etype", "head", "other"]
 _BRACKET = re.compile(r"\(([^()]+)(\))?|([^()]+)\)")
 _PART = re.compile(r"(.*)\[(\d+)/(\d+)\]")
-_NODE_ID = re.compile(r"(\d+)(?:([-.])(\d+))?")
-
-
-@dataclass
-class _Node:
-    word: str
-    """Empty for an empty node."""
-    parent: int | None
-    is_punctuation: bool
-    space: bool
-    brackets: str
-    line: int
-
-
-@dataclass
-class _Document:
-    name: str
-    fields: list[str]
-    comments: list[dict[str, str]] = field(default_factory=list)
-    sentences: list[list[_Node]] = field(default_factory=list)
 
 
 @dataclass
@@ -51,65 +31,11 @@ def read(source: Source) -> Iterator[Draft]:
 
 
 def read_file(source: Source, path: Path) -> Iterator[Draft]:
-    for document in _documents(path, split_lines(source.text(path))):
+    for document in parse_conllu(path, split_lines(source.text(path))):
         yield _draft(path, document)
 
 
-def _documents(path: Path, lines: list[str]) -> Iterator[_Document]:
-    document = _Document(stem(path), _DEFAULT_FIELDS)
-    comments: dict[str, str] = {}
-    rows: list[tuple[int, list[str]]] = []
-    node_count = 0
-    for number, line in enumerate([*lines, ""], start=1):
-        if line.startswith("#"):
-            key, _, value = line[1:].partition("=")
-            comments[key.strip()] = value.strip()
-        elif line.strip():
-            columns = line.strip().split("\t")
-            if len(columns) != 10 or not _NODE_ID.fullmatch(columns[0]):
-                raise InputError(
-                    f"{path}, line {number}: expected the ten tab-separated columns of CoNLL-U."
-                )
-            rows.append((number, columns))
-        elif rows:
-            if "newdoc id" in comments or "newdoc" in comments:
-                if document.sentences:
-                    yield document
-                name = comments.get("newdoc id") or f"{stem(path)}-{rows[0][0]}"
-                document, node_count = _Document(name, document.fields), 0
-            if "global.Entity" in comments:
-                document.fields = comments["global.Entity"].split("-")
-            document.comments.append(comments)
-            document.sentences.append(_nodes(rows, node_count))
-            node_count += len(document.sentences[-1])
-            comments, rows = {}, []
-    if document.sentences:
-        yield document
-
-
-def _nodes(rows: list[tuple[int, list[str]]], first: int) -> list[_Node]:
-    words = [(line, columns) for line, columns in rows if "-" not in columns[0]]
-    position = {columns[0]: index for index, (_, columns) in enumerate(words)}
-    nodes = []
-    for line, (node_id, form, _, pos, _, _, head, _, _, misc) in words:
-        attributes = dict(item.partition("=")[::2] for item in misc.split("|"))
-        word = "" if "." in node_id else form.strip()
-        parent = first + position[head] if head in position else None
-        space = attributes.get("SpaceAfter") != "No"
-        nodes.append(_Node(word, parent, pos == "PUNCT", space, attributes.get("Entity", ""), line))
-    for _, columns in rows:
-        start, _, end = columns[0].partition("-")
-        if start in position and end in position:
-            pieces = nodes[position[start] : position[end] + 1]
-            # "do" and "n't" spell their token; Spanish "de" and "el" do not.
-            spelled = "".join(piece.word for piece in pieces) == columns[1]
-            for piece in pieces:
-                piece.space = not spelled
-            nodes[position[end]].space = "SpaceAfter=No" not in columns[9]
-    return nodes
-
-
-def _draft(path: Path, document: _Document) -> Draft:
+def _draft(path: Path, document: Document) -> Draft:
     layout = lay_out(
         [[node.word for node in sentence] for sentence in document.sentences],
         [[node.space for node in sentence] for sentence in document.sentences],
@@ -153,7 +79,7 @@ def _describe(draft: Draft, comments: list[dict[str, str]], layout: Layout) -> N
         draft.meta["speakers"] = speakers
 
 
-def _mentions(draft: Draft, nodes: list[_Node], fields: list[str]) -> list[_Mention]:
+def _mentions(draft: Draft, nodes: list[Node], fields: list[str]) -> list[_Mention]:
     mentions: list[_Mention] = []
     opened: dict[str, list[tuple[_Mention, int]]] = {}
     awaiting: dict[tuple[str, int], list[_Mention]] = {}
@@ -192,7 +118,7 @@ def _mentions(draft: Draft, nodes: list[_Node], fields: list[str]) -> list[_Ment
     return mentions
 
 
-def _head(mention: _Mention, nodes: list[_Node], words: list[int]) -> int:
+def _head(mention: _Mention, nodes: list[Node], words: list[int]) -> int:
     """The stated head, else the first word whose parent lies outside the mention."""
     stated = mention.values.get("head", "")
     if stated.isdecimal() and 0 < int(stated) <= len(mention.nodes):
@@ -205,7 +131,7 @@ def _head(mention: _Mention, nodes: list[_Node], words: list[int]) -> int:
     return min(content, key=lambda index: _depth(nodes, index))
 
 
-def _depth(nodes: list[_Node], index: int) -> int:
+def _depth(nodes: list[Node], index: int) -> int:
     seen = {index}
     while (parent := nodes[index].parent) is not None and parent not in seen:
         seen.add(index := parent)

@@ -3,9 +3,10 @@
 import codecs
 import gzip
 import json
+import os
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -169,3 +170,16 @@ def read_docs(path: Path | str, vocab: "Vocab") -> list["Doc"]:
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return docs
+
+
+def write_docs(path: Path, docs: Iterable["Doc"]) -> None:
+    """Write a .spacy file whole or not at all."""
+    from spacy.tokens import DocBin
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        partial.write_bytes(DocBin(docs=docs).to_bytes())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -140,6 +140,21 @@ def _binds_both(before: str, word: str, after: str, cut_hyphens: bool) -> bool:
     return word in (".", ",", ":") and bool(_NUMBER.fullmatch(before + word + after))
 
 
+def spaces_for(words: Sequence[str], lang: str) -> list[bool]:
+    """Whether a space follows each word of a sentence in the language."""
+    if lang == "en":
+        return guess_spaces(words)
+    if lang == "zh":
+        return [keeps_space(word, after) for word, after in pairwise([*words, ""])]
+    return [True] * len(words)
+
+
+def keeps_space(before: str, after: str) -> bool:
+    """Chinese text has spaces only between Latin words or numbers."""
+    edges = before[-1:] + after[:1]
+    return len(edges) == 2 and edges.isascii() and edges.isalnum()
+
+
 def first_words(sentences: Sequence[Sequence[object]]) -> list[int]:
     """The index, in the whole text, of each sentence's first word."""
     starts = [0]

@@ -3,7 +3,7 @@
 from ..annotations.drafts import Draft, DraftArgument, DraftMention, Range
 from ..annotations.json_values import JsonObject
 from .layout import Layout
-from .quotes import same_words
+from .quotes import MISMATCH, MOVED, same_words
 
 
 def add_annotation(draft: Draft, record: JsonObject, layout: Layout) -> None:
@@ -17,10 +17,10 @@ def add_annotation(draft: Draft, record: JsonObject, layout: Layout) -> None:
             return [layout.extent(start, end)]
         for first, last in ((start + 1, end + 1), (start, end + 1), (start - 1, end - 1)):
             if same_words(" ".join(words[first:last]), quoted):
-                draft.note("repaired", "offsets moved to the quoted text", what)
+                draft.note("repaired", MOVED, what)
                 return [layout.extent(first, last)]
         found = f"{what} quotes {quoted!r}, but words [{start}, {end}] are {written!r}"
-        draft.note("not aligned", "offsets do not match the quoted text", found)
+        draft.note("not aligned", MISMATCH, found)
         return []
 
     entities = {entity.need("id", str): entity for entity in record.children("entity_mentions")}

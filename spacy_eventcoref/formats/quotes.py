@@ -2,8 +2,12 @@
 
 import html
 import unicodedata
+from collections.abc import Callable, Iterable
 
 from ..annotations.drafts import Draft, Range
+
+MISMATCH = "offsets do not match the quoted text"
+MOVED = "offsets moved to the quoted text"
 
 _MAX_SHIFT = 20
 
@@ -16,6 +20,38 @@ def same_words(written: str, quoted: str) -> bool:
 def _bare(text: str) -> str:
     unescaped = html.unescape(html.unescape(text))
     return "".join(unicodedata.normalize("NFC", unescaped).split())
+
+
+def best_version(
+    texts: Iterable[str], quotes: list[tuple[Range, str]], counted: Callable[[str], str] = str
+) -> str:
+    """The text that most offsets fit. Copying may have changed its line ends or accents.
+
+    `counted` gives the part of a text that offsets count.
+    """
+
+    def fit(version: str) -> int:
+        text = counted(version)
+        return sum(same_words(text[start:end], quoted) for (start, end), quoted in quotes)
+
+    versions = []
+    for text in texts:
+        unix = text.replace("\r\n", "\n")
+        versions += [text, unix, unicodedata.normalize("NFC", unix), unix.replace("\n", "\r\n")]
+    return max(dict.fromkeys(versions), key=fit)
+
+
+def locate_parts(
+    draft: Draft, text: str, parts: list[Range], quoted: str, what: str
+) -> list[Range]:
+    """`locate` for a span that may be discontinuous. No parts come back if it is not found."""
+    if len(parts) == 1:
+        found = locate(draft, text, parts[0], quoted, what)
+        return [found] if found else []
+    if same_words(" ".join(text[start:end] for start, end in parts), quoted):
+        return parts
+    draft.note("not aligned", MISMATCH, f"{what} quotes {quoted[:60]!r}, which is not at {parts}")
+    return []
 
 
 def locate(draft: Draft, text: str, extent: Range, quoted: str | None, what: str) -> Range | None:
@@ -32,8 +68,8 @@ def locate(draft: Draft, text: str, extent: Range, quoted: str | None, what: str
     for length in dict.fromkeys((len(quoted), end - start)):
         for shifted in (start + shift for shift in shifts):
             if same_words(text[shifted : shifted + length], quoted):
-                draft.note("repaired", "offsets moved to the quoted text", what)
+                draft.note("repaired", MOVED, what)
                 return shifted, shifted + length
     found = f"{what} quotes {quoted[:60]!r}, but [{start}, {end}] is {text[start:end][:60]!r}"
-    draft.note("not aligned", "offsets do not match the quoted text", found)
+    draft.note("not aligned", MISMATCH, found)
     return None

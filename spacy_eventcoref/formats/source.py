@@ -1,6 +1,8 @@
 """What a reader is asked for, and how it finds its files."""
 
-from collections.abc import Iterator
+import hashlib
+import unicodedata
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -11,6 +13,9 @@ from ..errors import InputError
 from .files import parse_json, read_json_lines, read_text
 
 SPLITS: Final = ("train", "dev", "test")
+
+_SPLIT_NAMES = {"val": "dev", "valid": "dev", "development": "dev", **{s: s for s in SPLITS}}
+_LANGUAGES = {"english": "en", "chinese": "zh", "arabic": "ar"}
 
 
 @dataclass(frozen=True)
@@ -26,7 +31,7 @@ class Source:
         return self.split in (None, split)
 
     def find(self, *patterns: str) -> list[Path]:
-        """Files whose name matches, gzipped or not and in any case. Hidden files are passed over."""
+        """Files whose name matches in any case, gzipped or not, except hidden ones."""
         root = self.path if self.path.is_dir() else self.path.parent
         return [
             path
@@ -50,6 +55,23 @@ class Source:
             )
         return found
 
+    def in_language(self, paths: list[Path]) -> list[Path]:
+        """Of a release with a folder for each language, the files in the one asked for."""
+        languages = {path: _LANGUAGES.keys() & {p.lower() for p in path.parts} for path in paths}
+        if not any(languages.values()):
+            return paths
+        chosen = [p for p in paths if self.lang in {_LANGUAGES[name] for name in languages[p]}]
+        if not chosen:
+            raise InputError(
+                f"{self.path} has no files in the language {self.lang!r}. Use --lang en, zh or ar."
+            )
+        return chosen
+
+    def split_of(self, path: Path) -> str | None:
+        """The split that a folder of the source states, else the one in the file's name."""
+        folders = path.relative_to(self.path.parent).parts[:-1]
+        return next((_SPLIT_NAMES[f] for f in folders if f in _SPLIT_NAMES), split_in_name(path))
+
     def text(self, path: Path) -> str:
         return read_text(path, self.encoding)
 
@@ -62,7 +84,7 @@ class Source:
 
 
 def plain_name(path: Path) -> str:
-    return path.name.removesuffix(".gz")
+    return unicodedata.normalize("NFC", path.name).removesuffix(".gz")
 
 
 def stem(path: Path) -> str:
@@ -72,5 +94,9 @@ def stem(path: Path) -> str:
 def split_in_name(path: Path) -> str | None:
     """The split that a name such as valid.jsonl or en_gum-ud-dev.conllu states."""
     words = stem(path).lower().replace("_", "-").replace(".", "-").split("-")
-    names = {"val": "dev", "valid": "dev", "development": "dev", **{name: name for name in SPLITS}}
-    return next((names[word] for word in words if word in names), None)
+    return next((_SPLIT_NAMES[word] for word in words if word in _SPLIT_NAMES), None)
+
+
+def shuffled(ids: Iterable[str], seed: int = 0) -> list[str]:
+    """A random order that is the same on every machine and Python version."""
+    return sorted(ids, key=lambda name: hashlib.sha256(f"{seed} {name}".encode()).digest())

@@ -1,0 +1,48 @@
+"""Our own JSON lines: one record for each document."""
+
+import json
+from collections.abc import Iterator
+
+from spacy.tokens import Doc
+
+from ..annotations.drafts import Draft
+from ..annotations.layers import LAYERS
+from ..annotations.record_parsing import parse_record
+from ..annotations.records import to_dict
+from .source import Source, stem
+
+
+def write_jsonl(doc: Doc, *, tokens: bool = True) -> str:
+    """One line, with its line end."""
+    line = json.dumps(to_dict(doc, tokens=tokens), ensure_ascii=False)
+    # Some tools split lines at these too.
+    return line.translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}) + "\n"
+
+
+def read(source: Source) -> Iterator[Draft]:
+    drafts: list[tuple[str | None, Draft]] = []
+    undeclared: list[Draft] = []
+    for path in source.files("*.jsonl"):
+        for number, record in enumerate(source.json_lines(path), start=1):
+            draft = parse_record(record.values, record.origin)
+            draft.meta.setdefault("id", f"{stem(path)}-{number}")
+            drafts.append((source.split_of(path), draft))
+            if "meta" not in record or "layers" not in record.child("meta"):
+                undeclared.append(draft)
+    _share_layers(undeclared)
+    return (draft for split, draft in drafts if source.wants(split))
+
+
+def _share_layers(drafts: list[Draft]) -> None:
+    """A record without arguments, in a corpus that marks them, has none: it is no gap."""
+    layers = {layer for draft in drafts for layer in draft.meta["layers"]}
+    needs_fillers = "event_arguments" in layers and "entity_mentions" not in layers
+    if needs_fillers:
+        layers.add("entity_mentions")
+    for draft in drafts:
+        draft.meta["layers"] = [layer for layer in LAYERS if layer in layers]
+        if needs_fillers:
+            partial = draft.meta.get("partial_layers") or []
+            draft.meta["partial_layers"] = [*partial, "entity_mentions"]
+        if "entity_mentions" in layers:
+            draft.add_fillers_as_entities()
