@@ -187,6 +187,45 @@ make_event_coref = Language.factory(
 
 
 @Language.factory(
+    "joint_mln",
+    requires=["doc.spans"],
+    assigns=["doc.spans"],
+    default_config={
+        "formulas": None,
+        "rules": {},
+        "roles": None,
+        "link_floor": 0.4,
+        "label_floor": 0.1,
+        "work_limit": 30_000,
+        "time_limit": None,
+    },
+)
+def make_joint_mln(
+    nlp: Language,
+    name: str,
+    formulas: dict[str, Any] | None,
+    rules: dict[str, dict[str, Any]],
+    roles: list[str] | None,
+    link_floor: float,
+    label_floor: float,
+    work_limit: int,
+    time_limit: float | None,
+) -> Any:
+    from .joint.component import JointMLN
+
+    return JointMLN(
+        name,
+        formulas=formulas,
+        rules=rules,
+        roles=roles,
+        link_floor=link_floor,
+        label_floor=label_floor,
+        work_limit=work_limit,
+        time_limit=time_limit,
+    )
+
+
+@Language.factory(
     "eventcoref_sentences", assigns=["token.is_sent_start"], default_config={"max_tokens": 300}
 )
 def make_sentences(nlp: Language, name: str, max_tokens: int) -> Any:

@@ -2,13 +2,16 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from types import EllipsisType
 from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
+from ..errors import EventCorefError
 from . import layers
 from .groups import read_annotation, read_chains, read_link_probabilities, read_mentions
 from .heads import head_of
+from .pins import Target, add_pins, describe_pin, link_pin, read_pins, remove_pins, subtype_pins
 from .state import Meta, edit_meta, edit_state, read_state
 
 
@@ -100,6 +103,35 @@ class Findings:
     @meta.setter
     def meta(self, meta: Meta) -> None:
         edit_state(self._doc)["meta"] = dict(meta)
+
+    @property
+    def pins(self) -> list[str]:
+        """The pinned facts, in words."""
+        return [describe_pin(self._doc, pin) for pin in read_pins(self._doc)]
+
+    def pin(
+        self,
+        mention: Target,
+        other: Target | None = None,
+        *,
+        corefer: bool = True,
+        subtype: str | EllipsisType | None = ...,
+    ) -> None:
+        """Fix a fact for the next time that `joint_mln` runs on this Doc.
+
+        `pin(a, b)` and `pin(a, b, corefer=False)` take two event or two entity mentions.
+        `pin(a, subtype="Life.Die")` makes a trigger of any span; `pin(a, subtype=None)` removes it.
+        """
+        if other is not None and subtype is ...:
+            add_pins(self._doc, [link_pin(self._doc, mention, other, corefer=corefer)])
+        elif other is None and not isinstance(subtype, EllipsisType):
+            add_pins(self._doc, subtype_pins(self._doc, mention, subtype))
+        else:
+            raise EventCorefError("Pin either two mentions, or one mention with subtype=.")
+
+    def unpin(self, mention: Target | None = None) -> None:
+        """Remove the pins that involve a mention or, by default, all pins."""
+        remove_pins(self._doc, mention)
 
     def to_dict(self) -> dict[str, Any]:
         """The JSONL record, in character offsets. `spacy_eventcoref.from_dict` reads it back."""

@@ -39,10 +39,11 @@ class CycleFinder:
             return []
         cycles = self._triangles(x, suspects) or self._paths(x, suspects)
         first = network.links.start
-        return [
-            ([(first + link, -1.0)] + [(first + step, 1.0) for step in path], -UNBOUNDED, len(path) - 1)
-            for link, *path in cycles
-        ]  # fmt: skip
+        rows: list[Row] = []
+        for link, *path in cycles:
+            entries = [(first + link, -1.0), *((first + step, 1.0) for step in path)]
+            rows.append((entries, -UNBOUNDED, len(path) - 1))
+        return rows
 
     def _triangles(self, x: Floats, suspects: Ints) -> list[list[int]]:
         held = np.flatnonzero(x[self._links] > TOLERANCE)

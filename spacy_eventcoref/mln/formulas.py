@@ -10,7 +10,7 @@ from ..errors import InputError
 COMPARISONS: Final = ("<", "!=")
 
 _ARGUMENT = r"""\s*(?:[a-z]\w*|None|"[^"]*"|'[^']*')\s*"""
-_ATOM = re.compile(rf"\s*(!?)\s*([A-Z]\w*)\(({_ARGUMENT}(?:,{_ARGUMENT})*)\)\s*")
+_ATOM = re.compile(rf"\s*(!?)\s*([A-Z]\w*|@[\w.-]+)\(({_ARGUMENT}(?:,{_ARGUMENT})*)\)\s*")
 _COMPARISON = re.compile(rf"({_ARGUMENT})(<|!=)({_ARGUMENT})")
 _CONNECTIVE = re.compile(r"=>|&|\||$")
 
@@ -34,7 +34,12 @@ class Literal:
     @property
     def binds(self) -> bool:
         """Whether its rows can supply values for its variables."""
-        return not self.negated and self.predicate not in COMPARISONS
+        return not (self.negated or self.is_function or self.predicate in COMPARISONS)
+
+    @property
+    def is_function(self) -> bool:
+        """`@name(x, y)` is computed for values that other literals have supplied."""
+        return self.predicate.startswith("@")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,18 +48,24 @@ class Formula:
 
     text: str
     literals: tuple[Literal, ...]
-    is_implication: bool
+    premise_count: int
+    """The literals after these are the conclusions, negated."""
+
+    @property
+    def is_implication(self) -> bool:
+        return self.premise_count < len(self.literals)
 
 
 @lru_cache(maxsize=256)
 def parse_formula(text: str) -> Formula:
     """Read `A & !B`, or `A & !B => C | !D`. Variables are lower case; constants are quoted."""
     literals = []
-    position, concluding = 0, False
+    position, premise_count, concluding = 0, 0, False
     while True:
         literal, position = _read_literal(text, position)
         negated = literal.negated != concluding
         literals.append(Literal(literal.predicate, literal.arguments, negated))
+        premise_count += not concluding
         connective = _CONNECTIVE.match(text, position)
         allowed = ("|", "") if concluding else ("&", "=>", "")
         if connective is None or connective[0] not in allowed:
@@ -68,7 +79,7 @@ def parse_formula(text: str) -> Formula:
             f"In the formula {text!r}, nothing says what {unbound[0]!r} ranges over. Use it in an "
             "atom that is not negated, before any '=>'. If it is a constant, put it in quotes."
         )
-    return Formula(text, tuple(literals), concluding)
+    return Formula(text, tuple(literals), premise_count)
 
 
 def _read_literal(text: str, position: int) -> tuple[Literal, int]:

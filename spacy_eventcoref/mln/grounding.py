@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Final
 
 import numpy as np
@@ -13,7 +13,6 @@ from .indexing import matches, positions
 from .network import FALSE, TRUE
 
 NONE: Final = 0
-MAX_ARITY: Final = 3
 _BITS = 21
 
 
@@ -22,22 +21,27 @@ class Symbols:
 
     def __init__(self) -> None:
         self._numbers: dict[str | None, int] = {None: NONE}
+        self._names: list[str | None] = [None]
 
     def number(self, name: str | None) -> int:
-        return self._numbers.setdefault(name, len(self._numbers))
+        if name not in self._numbers:
+            self._numbers[name] = len(self._names)
+            self._names.append(name)
+        return self._numbers[name]
 
     def numbers(self, names: Iterable[str | None]) -> Ints:
         return np.array([self.number(name) for name in names], dtype=np.int64)
 
-    def names(self) -> list[str | None]:
-        return list(self._numbers)
+    def name(self, number: int) -> str | None:
+        return self._names[number]
 
 
 class Relation:
     """The rows for which a predicate can hold. It is false for all others.
 
-    Evidence has no `literals`: its rows are true, and their `strengths` scale a formula's weight.
-    A variable never takes NONE in a `labelled` relation's last column; a formula must name it.
+    It has at most three columns. Evidence has no `literals`: its rows are true, and their
+    `strengths` scale a formula's weight. A variable never takes NONE from a `labelled` relation's
+    last column; a formula must name it.
     """
 
     def __init__(
@@ -53,14 +57,12 @@ class Relation:
         self.strengths = strengths
         self.labelled = labelled
 
-    def find(self, columns: Sequence[Ints]) -> Ints:
-        """The row that has each of these tuples, or -1."""
-        keys, rows = self._index
-        return rows[positions(keys, _keys(columns))]
-
-    def lookup(self, columns: Sequence[Ints]) -> Ints:
-        """The literal for each of these tuples."""
-        return self._literals[self.find(columns)]
+    def lookup(self, columns: Sequence[Ints]) -> tuple[Ints, Floats | None]:
+        """The literal for each of these tuples, and its strength if the relation has any."""
+        keys, order = self._index
+        rows = order[positions(keys, _keys(columns))]
+        strengths = None if self.strengths is None else np.append(self.strengths, 0)[rows]
+        return self._literals[rows], strengths
 
     @cached_property
     def _index(self) -> tuple[Ints, Ints]:
@@ -88,10 +90,23 @@ class Partition(Relation):
         listed = self._reflexive | (first != second)
         return [first[listed], second[listed]]
 
-    def lookup(self, columns: Sequence[Ints]) -> Ints:
+    def lookup(self, columns: Sequence[Ints]) -> tuple[Ints, None]:
         first, second = columns
         together = self._blocks[first] == self._blocks[second]
-        return np.where(together & (self._reflexive | (first != second)), TRUE, FALSE)
+        return np.where(together & (self._reflexive | (first != second)), TRUE, FALSE), None
+
+
+class Computed(Relation):
+    """Evidence from a function, called once a tuple. It gives a truth value or a strength."""
+
+    def __init__(self, function: Callable[..., float]) -> None:
+        self._function = cache(function)
+        self.literals = None
+
+    def lookup(self, columns: Sequence[Ints]) -> tuple[Ints, Floats]:
+        rows = zip(*(column.tolist() for column in columns), strict=True)
+        strengths = np.array([float(self._function(*row)) for row in rows])
+        return np.where(strengths != 0, TRUE, FALSE), strengths
 
 
 @dataclass(slots=True)
@@ -129,7 +144,9 @@ class Groundings:
         ]
 
 
-def ground(formula: Formula, relations: Callable[[str], Relation], symbols: Symbols) -> Groundings:
+def ground(
+    formula: Formula, relations: Callable[[Literal], Relation], symbols: Symbols
+) -> Groundings:
     """Join in the order written, but test each literal as soon as its variables have values."""
     found = Groundings({}, [], np.ones(1))
     waiting = list(formula.literals)
@@ -140,8 +157,10 @@ def ground(formula: Formula, relations: Callable[[str], Relation], symbols: Symb
             found = _test(found, literal, relations, symbols)
         else:
             sources = [literal for literal in waiting if literal.binds]
+            premises = formula.literals[: formula.premise_count]
+            sources = [literal for literal in sources if literal in premises] or sources
             literal = next((x for x in sources if x.variables & bound), sources[0])
-            found = _join(found, literal, relations(literal.predicate), symbols)
+            found = _join(found, literal, relations(literal), symbols)
         waiting.remove(literal)
         if not len(found):
             empty = np.zeros(0, dtype=np.int64)
@@ -151,19 +170,20 @@ def ground(formula: Formula, relations: Callable[[str], Relation], symbols: Symb
 
 
 def _test(
-    found: Groundings, literal: Literal, relations: Callable[[str], Relation], symbols: Symbols
+    found: Groundings, literal: Literal, relations: Callable[[Literal], Relation], symbols: Symbols
 ) -> Groundings:
     values = found.values(literal, symbols)
     if literal.predicate in COMPARISONS:
         holds = values[0] < values[1] if literal.predicate == "<" else values[0] != values[1]
         return found.select(holds != literal.negated)
-    relation = relations(literal.predicate)
-    literals = relation.lookup(values) ^ literal.negated
+    relation = relations(literal)
+    literals, strengths = relation.lookup(values)
+    literals = literals ^ literal.negated
     possible = literals != FALSE
     if relation.literals is not None:
         found.literals.append(literals)
-    elif relation.strengths is not None and not literal.negated and possible.any():
-        found.strengths = found.strengths * relation.strengths[relation.find(values)]
+    elif strengths is not None and not literal.negated:
+        found.strengths = found.strengths * strengths
     return found if possible.all() else found.select(possible)
 
 

@@ -1,0 +1,133 @@
+"""A decision on all the layers, as arrays, and its way back to annotation."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..annotations.groups import write_arguments, write_chains
+from ..annotations.layers import Annotation, Argument, Chain, ChainLayer, Layer, Mention
+from ..annotations.scores import as_score, write_predicted_mentions
+from ..arrays import Ints
+from ..components.greedy import choose_arguments, choose_links, choose_mentions
+from ..mln.indexing import best_of_groups
+from .inputs import Inputs, chain_numbers
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    subtypes: Ints
+    """For each candidate trigger, a column of its probabilities: 0 is None."""
+    roles: Ints
+    """The same for each candidate argument."""
+    chains: dict[ChainLayer, Ints]
+    """For each scored layer and each of its mentions, the row of its chain's first mention."""
+
+    def fingerprint(self, layer: Layer) -> bytes:
+        """Equal for two decisions on one Doc if the layer would get the same score."""
+        if layer == "entity_coref":
+            return self.chains[layer].tobytes()
+        own = self.roles if layer == "event_arguments" else self.chains.get(layer)  # type: ignore[call-overload]
+        return self.subtypes.tobytes() + (b"" if own is None else own.tobytes())
+
+
+def greedy_decision(inputs: Inputs) -> Decision:
+    """What the components before joint inference chose."""
+    triggers = choose_mentions(inputs.triggers, nested=False)
+    entities = inputs.entity_mentions
+    subtype_of = {
+        trigger.id: 1 + inputs.triggers.labels.index(trigger.label) for trigger in triggers
+    }
+    table = inputs.arguments
+    role_of = {
+        (argument.trigger_id, argument.entity_id): 1 + table.roles.index(argument.role)
+        for argument in choose_arguments(table, triggers, entities)
+    }
+    pairs = zip(table.triggers.tolist(), table.entities.tolist(), strict=True)
+    roles = [role_of.get((table.trigger_ids[t], table.entity_ids[a]), 0) for t, a in pairs]
+    chains = {}
+    for layer, links in inputs.links.items():
+        found, _ = choose_links(links, triggers if layer == "event_coref" else entities)
+        chains[layer] = chain_numbers(links.ids, found)
+    subtypes = [subtype_of.get(mention_id, 0) for mention_id in inputs.triggers.ids]
+    return Decision(np.array(subtypes, dtype=np.int64), np.array(roles, dtype=np.int64), chains)
+
+
+def _best_links(inputs: Inputs, decision: Decision, layer: ChainLayer) -> Ints:
+    """For each later mention of a chain, its likeliest scored pair there, an earlier one if any."""
+    table, chains = inputs.links[layer], decision.chains[layer]
+    inside = np.flatnonzero(chains[table.first] == chains[table.second])
+    owners = np.concatenate([table.second[inside], table.first[inside]])
+    ranks = np.concatenate([table.probabilities[inside] + 2, table.probabilities[inside]])
+    best = best_of_groups(owners, ranks)
+    links = np.full(len(chains), -1)
+    links[owners[best]] = np.tile(inside, 2)[best]
+    links[chains == np.arange(len(chains))] = -1
+    return links
+
+
+def to_annotation(inputs: Inputs, decision: Decision) -> Annotation:
+    chains = {
+        layer: _chains(inputs.mentions(layer).ids, numbers)
+        for layer, numbers in (inputs.given_chains | decision.chains).items()
+    }
+    return Annotation(
+        inputs.entity_mentions,
+        chains["entity_coref"],
+        _triggers(inputs, decision),
+        _arguments(inputs, decision),
+        chains["event_coref"],
+    )
+
+
+def write_decision(inputs: Inputs, decision: Decision) -> None:
+    doc, annotation = inputs.doc, to_annotation(inputs, decision)
+    if not inputs.triggers_given:
+        write_predicted_mentions(doc, "event_triggers", annotation.triggers)
+    if not inputs.arguments_given:
+        write_arguments(doc, annotation.arguments)
+    for layer, table in inputs.links.items():
+        links = _best_links(inputs, decision, layer)
+        rows = np.flatnonzero(links >= 0).tolist()
+        scores = {table.ids[row]: as_score(table.probabilities[links[row]]) for row in rows}
+        write_chains(doc, layer, annotation.chains(layer), scores)
+
+
+def _chains(ids: list[str], numbers: Ints) -> list[Chain]:
+    chains: dict[int, Chain] = {}
+    for mention_id, number in zip(ids, numbers.tolist(), strict=True):
+        chains.setdefault(number, []).append(mention_id)
+    return [chain for chain in chains.values() if len(chain) > 1]
+
+
+def _triggers(inputs: Inputs, decision: Decision) -> list[Mention]:
+    table = inputs.triggers
+    columns = enumerate(decision.subtypes.tolist())
+    triggers = [table.mention(row, table.labels[column - 1]) for row, column in columns if column]
+    # The model has nothing to say of a span that is a trigger only by a pin.
+    return [x if x.score else replace(x, realis=None, negated=None, score=None) for x in triggers]
+
+
+def _arguments(inputs: Inputs, decision: Decision) -> list[Argument]:
+    table, entities = inputs.arguments, inputs.entities
+    rows = np.flatnonzero(decision.roles)
+    columns, fillers = decision.roles[rows], table.entities[rows]
+    found = zip(
+        table.triggers[rows].tolist(),
+        columns.tolist(),
+        entities.starts[fillers].tolist(),
+        entities.ends[fillers].tolist(),
+        fillers.tolist(),
+        table.probabilities[rows, columns].tolist(),
+        strict=True,
+    )
+    return [
+        Argument(
+            table.trigger_ids[trigger],
+            table.roles[column - 1],
+            start,
+            end,
+            table.entity_ids[filler],
+            as_score(probability),
+        )
+        for trigger, column, start, end, filler, probability in found
+    ]

@@ -1,0 +1,239 @@
+"""The evidence predicates: facts about the text, and the classifiers' scores as strengths."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from typing import Final, Literal, TypeAlias
+
+import numpy as np
+
+from ..annotations.layers import REALIS_VALUES, ChainLayer
+from ..annotations.scores import MentionScores
+from ..arrays import Floats, Ints
+from ..features.candidates import ranges
+from ..mln.grounding import Relation
+from ..mln.indexing import best_of_groups, totals
+from .atoms import Atoms
+from .candidates import Pairs
+
+Sort: TypeAlias = Literal["trigger", "entity", "name"]
+_Builder: TypeAlias = Callable[["Evidence"], Relation]
+
+_NO_ROWS: Final = np.zeros(0, dtype=np.int64)
+_CIRCUMSTANCES: Final = ("time", "place", "location", "loc", "tmp")
+
+
+class Evidence:
+    """Builds each predicate's table when a formula first asks for it."""
+
+    def __init__(self, atoms: Atoms, roles: Sequence[str] | None) -> None:
+        self.atoms, self.inputs = atoms, atoms.inputs
+        self.identifying_roles = roles
+        self.links = {layer: _Links(self, layer) for layer in ("entity_coref", "event_coref")}
+        self._relations: dict[str, Relation] = {}
+
+    def relation(self, predicate: str) -> Relation:
+        if predicate not in self._relations:
+            if predicate in _DECIDED:
+                self._relations[predicate] = self.atoms.relation(predicate)
+            else:
+                self._relations[predicate] = _EVIDENCE[predicate][1](self)
+        return self._relations[predicate]
+
+    @cached_property
+    def chances(self) -> Floats:
+        """The probability that each candidate is a trigger."""
+        return 1 - self.inputs.triggers.probabilities[:, 0].astype(np.float64)
+
+    @cached_property
+    def argument_scores(self) -> Floats:
+        """For each Argument atom: its pair's lead on the threshold, less its role's lag."""
+        table, atoms = self.inputs.arguments, self.atoms
+        rows = table.probabilities[atoms.arguments].astype(np.float64)
+        lag = rows[:, 1:].max(axis=1, initial=0) - rows[np.arange(len(rows)), atoms.roles]
+        return np.where(atoms.roles > 0, 1 - rows[:, 0] - table.threshold - lag, 0)
+
+    def words(self, mentions: MentionScores, *, lemmas: bool) -> Relation:
+        tokens = [self.inputs.doc[head] for head in mentions.heads.tolist()]
+        return self.named([(lemmas and x.lemma_.lower()) or x.lower_ for x in tokens])
+
+    def named(self, names: Sequence[str]) -> Relation:
+        """Each mention with its name for something, if it has one."""
+        rows = np.flatnonzero([bool(name) for name in names])
+        return Relation([rows, self.atoms.symbols.numbers(filter(None, names))])
+
+    def listed(self, names: Sequence[str]) -> Relation:
+        return Relation([self.atoms.symbols.numbers(dict.fromkeys(names))])
+
+
+class _Links:
+    """Evidence on the candidate pairs of one layer, with the earlier mention first."""
+
+    def __init__(self, evidence: Evidence, layer: ChainLayer) -> None:
+        self._evidence, self._layer = evidence, layer
+        self._table = evidence.inputs.links.get(layer)
+        self.pairs = evidence.atoms.pairs.get(layer, Pairs(_NO_ROWS, _NO_ROWS, np.zeros(0)))
+        self.leads = self.pairs.probabilities - (self._table.threshold if self._table else 0)
+
+    def weighted(self, strengths: Floats | None) -> Relation:
+        return Relation([self.pairs.first, self.pairs.second], strengths=strengths)
+
+    @cached_property
+    def _presence(self) -> Floats:
+        """The probability that both are mentions, and of one subtype."""
+        if self._layer == "entity_coref":
+            return np.ones(len(self.leads))
+        labels = self._evidence.inputs.triggers.probabilities[:, 1:]
+        return np.einsum("ij,ij->i", labels[self.pairs.first], labels[self.pairs.second])
+
+    @cached_property
+    def shares(self) -> Floats:
+        """One over the number of likely partners, so that a mention's pairs weigh about 1."""
+        first, second = self.pairs.first, self.pairs.second
+        likely = self.leads > 0
+        size = len(self._evidence.inputs.mentions(self._layer))
+        partners = np.bincount(np.concatenate([first[likely], second[likely]]), minlength=size)
+        return 1 / np.maximum(partners[first], partners[second]).clip(min=1)
+
+    @cached_property
+    def best(self) -> Ints:
+        return best_of_groups(self.pairs.second, self.pairs.probabilities * self._presence)
+
+    def best_antecedents(self) -> Relation:
+        best = self.best[self.leads[self.best] > 0]
+        return Relation(
+            [self.pairs.first[best], self.pairs.second[best]], strengths=self.leads[best]
+        )
+
+
+def _trigger_score(evidence: Evidence) -> Relation:
+    leads = evidence.chances - evidence.inputs.triggers.threshold
+    return Relation([np.arange(len(leads))], strengths=leads)
+
+
+def _subtype_score(evidence: Evidence) -> Relation:
+    atoms, shares = evidence.atoms, evidence.inputs.triggers.label_shares()
+    real = atoms.subtypes > 0
+    rows = atoms.triggers[real]
+    lags = shares[rows, atoms.subtypes[real] - 1] - shares.max(axis=1, initial=0)[rows]
+    return Relation([column[real] for column in atoms.trigger_columns], strengths=lags)
+
+
+def _argument_support(evidence: Evidence) -> Relation:
+    atoms, scores = evidence.atoms, evidence.argument_scores
+    best = best_of_groups(atoms.arguments, scores)
+    support = totals(atoms.argument_columns[0][best], scores[best], len(evidence.chances))
+    return Relation([np.arange(len(support))], strengths=support)
+
+
+def _margins(evidence: Evidence, predicate: str) -> Relation:
+    atoms = evidence.atoms
+    columns = atoms.trigger_columns if predicate == "Trigger" else atoms.argument_columns
+    return Relation(columns, strengths=atoms.margins[atoms.numbers[predicate]])
+
+
+def _permits(evidence: Evidence) -> Relation:
+    table, symbols = evidence.inputs.arguments, evidence.atoms.symbols
+    labels = evidence.inputs.triggers.labels
+    used = [labels[column - 1] for column in np.unique(evidence.atoms.subtypes) if column]
+    pairs = [(p, role) for p in used for role in table.subtype_roles.get(p, table.roles)]
+    return Relation([symbols.numbers(p for p, _ in pairs), symbols.numbers(r for _, r in pairs)])
+
+
+def _is_circumstance(role: str) -> bool:
+    return role.lower().removeprefix("argm-").startswith(_CIRCUMSTANCES)
+
+
+def _identifying(evidence: Evidence) -> Relation:
+    roles = evidence.identifying_roles
+    if roles is None:
+        roles = [role for role in evidence.inputs.arguments.roles if not _is_circumstance(role)]
+    return evidence.listed(roles)
+
+
+def _realis(evidence: Evidence) -> Relation:
+    realis = evidence.inputs.triggers.realis
+    return evidence.named([] if realis is None else [REALIS_VALUES[x] for x in realis.tolist()])
+
+
+def _quantity(evidence: Evidence) -> Relation:
+    entities, doc = evidence.inputs.entities, evidence.inputs.doc
+    numbers = [""] * len(entities)
+    for row in np.unique(evidence.atoms.argument_columns[1]).tolist():
+        words = doc[entities.starts[row] : entities.heads[row] + 1]
+        numbers[row] = " ".join(word.lower_ for word in words if word.like_num)
+    return evidence.named(numbers)
+
+
+def _overlap(evidence: Evidence) -> Relation:
+    """Different spans that share a word. Two subtypes on one span are no overlap."""
+    starts, ends = evidence.inputs.triggers.starts, evidence.inputs.triggers.ends
+    first, second = ranges(np.arange(1, len(starts) + 1), starts.searchsorted(ends))
+    different = (starts[first] != starts[second]) | (ends[first] != ends[second])
+    # Spans that the caller supplied stand, overlapping or not.
+    different &= (evidence.chances[first] < 1) | (evidence.chances[second] < 1)
+    return Relation([first[different], second[different]])
+
+
+def _next_same_lemma(evidence: Evidence) -> Relation:
+    """Words that carry two candidates are left out, since they may well have two subtypes."""
+    heads = evidence.inputs.triggers.heads
+    rows, lemmas = evidence.relation("Lemma").columns
+    alone = np.bincount(heads)[heads[rows]] == 1
+    order = lemmas[alone].argsort(kind="stable")
+    rows, lemmas = rows[alone][order], lemmas[alone][order]
+    repeats = np.flatnonzero(lemmas[1:] == lemmas[:-1])
+    return Relation([rows[repeats], rows[repeats + 1]])
+
+
+def _link_evidence(prefix: str, layer: ChainLayer, sort: Sort) -> dict[str, "_Entry"]:
+    def entry(build: Callable[[_Links], Relation]) -> "_Entry":
+        return (sort, sort), lambda evidence: build(evidence.links[layer])
+
+    return {
+        f"{prefix}Pair": entry(lambda links: links.weighted(links.shares)),
+        f"{prefix}PairScore": entry(lambda links: links.weighted(links.leads * links.shares)),
+        f"{prefix}PairMargin": entry(lambda links: links.weighted(2 * links.leads)),
+        f"{prefix}Antecedent": entry(_Links.best_antecedents),
+    }
+
+
+_Entry: TypeAlias = tuple[tuple[Sort, ...], _Builder]
+_T: Final = "trigger"
+_A: Final = "entity"
+_N: Final = "name"
+
+_DECIDED: Final[dict[str, tuple[Sort, ...]]] = {
+    "Trigger": (_T, _N),
+    "Argument": (_T, _A, _N),
+    "EventCoref": (_T, _T),
+    "EntityCoref": (_A, _A),
+}
+_EVIDENCE: Final[dict[str, _Entry]] = {
+    "Candidate": ((_T,), lambda e: Relation([np.arange(len(e.chances))])),
+    "Word": ((_T, _N), lambda e: e.words(e.inputs.triggers, lemmas=False)),
+    "Lemma": ((_T, _N), lambda e: e.words(e.inputs.triggers, lemmas=True)),
+    "Realis": ((_T, _N), _realis),
+    "Overlap": ((_T, _T), _overlap),
+    "NextSameLemma": ((_T, _T), _next_same_lemma),
+    "EntityLemma": ((_A, _N), lambda e: e.words(e.inputs.entities, lemmas=True)),
+    "EntityType": ((_A, _N), lambda e: e.named(e.inputs.entities.best_labels())),
+    "Quantity": ((_A, _N), _quantity),
+    "Permits": ((_N, _N), _permits),
+    "Identifying": ((_N,), _identifying),
+    "Circumstance": (
+        (_N,),
+        lambda e: e.listed([*filter(_is_circumstance, e.inputs.arguments.roles)]),
+    ),
+    "TriggerScore": ((_T,), _trigger_score),
+    "SubtypeScore": ((_T, _N), _subtype_score),
+    "TriggerMargin": ((_T, _N), partial(_margins, predicate="Trigger")),
+    "ArgumentScore": (
+        (_T, _A, _N),
+        lambda e: Relation(e.atoms.argument_columns, strengths=e.argument_scores),
+    ),
+    "ArgumentMargin": ((_T, _A, _N), partial(_margins, predicate="Argument")),
+    "ArgumentSupport": ((_T,), _argument_support),
+    **_link_evidence("Event", "event_coref", _T),
+    **_link_evidence("Entity", "entity_coref", _A),
+}
+SIGNATURES: Final = _DECIDED | {name: sorts for name, (sorts, _) in _EVIDENCE.items()}

@@ -1,0 +1,154 @@
+"""The formulas that come with the package. Users write theirs in the same language."""
+
+from typing import Final
+
+from .rules import HARD, Rule, Weight
+
+# Formulas 3 to 6 of Lu et al. (2016), symmetry and transitivity, are built into the solver's links.
+STRUCTURE: Final = (
+    Rule(
+        "formula_1",
+        "EventCoref(t1,t2) & Trigger(t1,p) => Trigger(t2,p)",
+        "mentions of one event share a subtype",
+    ),
+    Rule(
+        "formula_2",
+        "EventCoref(t1,t2) => !Trigger(t1,None)",
+        "only triggers corefer",
+    ),
+    Rule(
+        "arguments_need_triggers",
+        "Argument(t,a,r) => !Trigger(t,None)",
+        "only triggers have arguments",
+    ),
+    Rule(
+        "permitted_roles",
+        "Argument(t,a,r) & Trigger(t,p) => Permits(p,r)",
+        "the subtype has no such role",
+    ),
+)
+
+_LINKED = "EventPair(t1,t2) & EventCoref(t1,t2)"
+_SAME_ROLE = f"{_LINKED} & Argument(t1,a1,r) & Argument(t2,a2,r)"
+
+_OPTIONAL: Final = (
+    # The paper's network.
+    Rule("trigger_margin", "TriggerMargin(t,p) & Trigger(t,p)", "the trigger's own score"),
+    Rule("argument_margin", "ArgumentMargin(t,a,r) & Argument(t,a,r)", "the argument's own score"),
+    Rule("entity_margin", "EntityPairMargin(a1,a2) & EntityCoref(a1,a2)", "the pairs' scores"),
+    Rule("event_margin", "EventPairMargin(t1,t2) & EventCoref(t1,t2)", "the pairs' scores"),
+    Rule(
+        "formula_7",
+        "EventCoref(t1,t2) & t1 < t2 & Trigger(t1,p) & Trigger(t2,p) & Argument(t1,a1,r)"
+        " & Identifying(r) & Argument(t2,a2,r) => EntityCoref(a1,a2)",
+        "one event has one filler of a role",
+        from_margins=True,
+    ),
+    Rule(
+        "formula_8",
+        "EventPair(t1,t2) & Word(t1,w1) & Word(t2,w2) & Trigger(t1,p) & Trigger(t2,p)"
+        " => EventCoref(t1,t2)",
+        "triggers of one subtype tend to corefer",
+        from_margins=True,
+    ),
+    # The classifiers' scores, centred on their thresholds.
+    Rule("trigger_score", "TriggerScore(t) & !Trigger(t,None)", "the trigger's own score"),
+    Rule("trigger_bias", "Candidate(t) & !Trigger(t,None)", "doubtful, and nothing supports it"),
+    Rule("subtype_score", "SubtypeScore(t,p) & Trigger(t,p)", "the subtype's own score"),
+    Rule("argument_score", "ArgumentScore(t,a,r) & Argument(t,a,r)", "the argument's own score"),
+    Rule(
+        "argument_offset",
+        "ArgumentSupport(t) & Trigger(t,None)",
+        "arguments are scored supposing a trigger",
+    ),
+    Rule(
+        "entity_antecedent",
+        "EntityAntecedent(a1,a2) & EntityCoref(a1,a2)",
+        "a mention's best antecedent",
+    ),
+    Rule(
+        "entity_pairs",
+        "EntityPairScore(a1,a2) & EntityCoref(a1,a2)",
+        "the scores of all pairs in the chain",
+    ),
+    Rule(
+        "event_antecedent",
+        "EventAntecedent(t1,t2) & EventCoref(t1,t2)",
+        "a mention's best antecedent",
+    ),
+    Rule(
+        "event_pairs",
+        "EventPairScore(t1,t2) & EventCoref(t1,t2)",
+        "the scores of all pairs in the chain",
+    ),
+    Rule("event_bias", _LINKED, "the scores of all pairs in the chain"),
+    # What ties the layers together.
+    Rule(
+        "filler_clash",
+        f"{_SAME_ROLE} & Identifying(r) => EntityCoref(a1,a2)",
+        "one event has one filler of a role",
+    ),
+    Rule(
+        "shared_filler",
+        f"{_SAME_ROLE} & EntityCoref(a1,a2)",
+        "the same entity fills the same role",
+    ),
+    Rule(
+        "shared_word",
+        f"{_SAME_ROLE} & EntityLemma(a1,w) & EntityLemma(a2,w)",
+        "the same word fills the same role",
+    ),
+    Rule(
+        "circumstance_clash",
+        f"{_SAME_ROLE} & Circumstance(r) & EntityLemma(a1,w)"
+        " => EntityLemma(a2,w) | EntityCoref(a1,a2)",
+        "one event has one time and place",
+    ),
+    Rule(
+        "number_clash",
+        f"{_SAME_ROLE} & Quantity(a1,n1) & Quantity(a2,n2) => Quantity(a2,n1)",
+        "the numbers in a role differ",
+    ),
+    Rule(
+        "type_clash",
+        f"{_SAME_ROLE} & EntityType(a1,k) => EntityType(a2,k)",
+        "a role's fillers are of one entity type",
+    ),
+    Rule(
+        "realis_clash",
+        f"{_LINKED} & Realis(t1,v) => Realis(t2,v)",
+        "one happened and the other did not",
+    ),
+    Rule(
+        "role_once",
+        "Argument(t,a1,r) & a1 < a2 => !Argument(t,a2,r)",
+        "a role is filled once",
+    ),
+    Rule(
+        "no_overlap",
+        "Overlap(t1,t2) => Trigger(t1,None) | Trigger(t2,None)",
+        "triggers do not overlap",
+    ),
+    Rule(
+        "lemma_subtype",
+        "NextSameLemma(t1,t2) & Trigger(t1,p) => Trigger(t2,p) | Trigger(t2,None)",
+        "a word keeps its subtype within a text",
+    ),
+)
+LIBRARY: Final = {rule.name: rule for rule in _OPTIONAL}
+
+DEFAULT_WEIGHTS: Final[dict[str, Weight]] = {
+    "trigger_score": 1.0,
+    "trigger_bias": 0.0,
+    "subtype_score": 0.5,
+    "argument_score": 0.5,
+    "argument_offset": 0.5,
+    "entity_antecedent": 1.0,
+    "entity_pairs": 0.5,
+    "event_antecedent": 0.3,
+    "event_pairs": 0.3,
+    "event_bias": 0.0,
+    "filler_clash": 0.01,
+    "shared_filler": 0.01,
+    "no_overlap": HARD,
+}
