@@ -3,7 +3,8 @@
 import os
 import sys
 import warnings
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, Final
 
 import typer
@@ -29,31 +30,35 @@ def tell_error(error: EventCorefError | OSError) -> None:
         tell(f"error: {error}")
 
 
-class ReportingGroup(TyperGroup):
-    """Runs a command, and shows no traceback for what a user can put right."""
+@contextmanager
+def reporting_failures() -> Iterator[None]:
+    """Show no traceback for what a user can put right."""
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = _tell_warning
+            yield
+        # A full disk or a closed pipe may show only when the last results are written.
+        sys.stdout.flush()
+    except BrokenPipeError:
+        _settle_stdout()
+        # With `2>&1 | head`, nobody is left to tell.
+        with suppress(BrokenPipeError):
+            tell("Stopped: the output was closed.")
+        raise typer.Exit(EXIT_PIPE_CLOSED) from None
+    except (EventCorefError, OSError) as error:
+        _settle_stdout()
+        tell_error(error)
+        raise typer.Exit(EXIT_FAILED) from None
+    except KeyboardInterrupt:
+        _settle_stdout()
+        tell("Interrupted.")
+        raise typer.Exit(EXIT_INTERRUPTED) from None
 
+
+class ReportingGroup(TyperGroup):
     def invoke(self, ctx: Any) -> Any:
-        try:
-            with warnings.catch_warnings():
-                warnings.showwarning = _tell_warning
-                result = super().invoke(ctx)
-            # A full disk or a closed pipe may show only when the last results are written.
-            sys.stdout.flush()
-        except BrokenPipeError:
-            _settle_stdout()
-            # With `2>&1 | head`, nobody is left to tell.
-            with suppress(BrokenPipeError):
-                tell("Stopped: the output was closed.")
-            raise typer.Exit(EXIT_PIPE_CLOSED) from None
-        except (EventCorefError, OSError) as error:
-            _settle_stdout()
-            tell_error(error)
-            raise typer.Exit(EXIT_FAILED) from None
-        except KeyboardInterrupt:
-            _settle_stdout()
-            tell("Interrupted.")
-            raise typer.Exit(EXIT_INTERRUPTED) from None
-        return result
+        with reporting_failures():
+            return super().invoke(ctx)
 
 
 def _tell_warning(message: Warning | str, *_details: object, **_options: object) -> None:

@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from ..annotations.groups import read_annotation, write_annotation
 from ..annotations.layers import LAYERS, MENTIONS_OF, Annotation, Layer, Mention, MentionLayer
-from ..annotations.state import annotated_layers, read_meta
+from ..annotations.state import annotated_layers, read_meta, set_span_key
 from ..errors import EventCorefError, MissingAnnotationError, ModelError
 from ..training.inputs import input_doc
 from ..training.projection import project
@@ -70,7 +70,8 @@ def predict(nlp: Language, references: Sequence[Doc], *, gold: Iterable[Layer] =
     ]
     relabelled = [layer for layer in foreign if layer in given]
     skipped = [layer for layer in given if layer not in relabelled]
-    inputs = (_input(nlp, reference, given, relabelled) for reference in references)
+    keys = {layer: components[layer].key for layer in given if layer in components}
+    inputs = (_input(nlp, reference, given, relabelled, keys) for reference in references)
     predictions = []
     with ExitStack() as changes:
         for layer in relabelled:
@@ -113,9 +114,15 @@ def _given_layers(references: Sequence[Doc], gold: set[Layer]) -> list[Layer]:
 
 
 def _input(
-    nlp: Language, reference: Doc, given: list[Layer], relabelled: list[MentionLayer]
+    nlp: Language,
+    reference: Doc,
+    given: list[Layer],
+    relabelled: list[MentionLayer],
+    span_keys: dict[Layer, str],
 ) -> Doc:
     doc = input_doc(nlp, reference)
+    for layer, key in span_keys.items():
+        set_span_key(doc, layer, key)
     if given:
         gold = project(reference, doc)
         for layer in relabelled:

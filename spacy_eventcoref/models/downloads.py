@@ -13,7 +13,7 @@ from platformdirs import user_cache_path
 from spacy.about import __download_url__ as RELEASES_URL
 
 from ..errors import ModelError
-from .fetching import DownloadError, announce, download, ensure_folder
+from .fetching import DownloadError, announce, download, downloads_are_off, ensure_folder
 
 PIPELINE_VERSION = "3.8.0"
 
@@ -36,7 +36,7 @@ def base_pipeline(name: str, *, offline: bool = False) -> Path:
     if installed is not None:
         return installed
     target = cache_folder() / "pipelines" / f"{name}-{PIPELINE_VERSION}"
-    if not target.is_dir() and _stays_offline(offline):
+    if not target.is_dir() and (offline or downloads_are_off()):
         raise ModelError(f"{name} is not installed, and downloads are turned off. {_remedy(name)}")
     ensure_folder(target, lambda workspace: _download_pipeline(name, workspace, target))
     if not (target / "config.cfg").is_file():
@@ -60,7 +60,7 @@ def encoder_file(repo: str, filename: str, *, offline: bool = False) -> Path:
         return Path(cached)
     command = f"hf download {repo} {filename}" + (f' --cache-dir "{cache}"' if cache else "")
     remedy = f"With a network connection, run: {command}"
-    if _stays_offline(offline):
+    if offline or downloads_are_off():
         raise ModelError(f"{repo}/{filename} is not cached, and downloads are turned off. {remedy}")
     announce(f"Downloading {filename} of {repo} from Hugging Face (once).")
     try:
@@ -68,11 +68,6 @@ def encoder_file(repo: str, filename: str, *, offline: bool = False) -> Path:
     except Exception as error:  # The hub passes on the errors of whichever HTTP client it uses.
         reason = str(error).strip().partition("\n")[0].rstrip(".")
         raise ModelError(f"Could not download {repo}/{filename}: {reason}. {remedy}") from error
-
-
-def _stays_offline(offline: bool) -> bool:
-    switches = (os.environ.get(name, "") for name in ("EVENTCOREF_OFFLINE", "HF_HUB_OFFLINE"))
-    return offline or any(value.lower() in ("1", "true", "yes", "on") for value in switches)
 
 
 def _remedy(name: str) -> str:

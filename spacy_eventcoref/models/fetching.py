@@ -1,11 +1,12 @@
 """Fetch files so that a folder is either complete or absent, whatever interrupts it."""
 
+import os
 import shutil
 import sys
 from collections.abc import Callable
 from http.client import HTTPException
 from pathlib import Path
-from urllib.error import URLError
+from urllib.error import HTTPError, URLError
 from urllib.request import urlopen
 
 from filelock import FileLock, Timeout
@@ -23,6 +24,11 @@ class DownloadError(EventCorefError):
 
 def announce(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+def downloads_are_off() -> bool:
+    switches = (os.environ.get(name, "") for name in ("EVENTCOREF_OFFLINE", "HF_HUB_OFFLINE"))
+    return any(value.lower() in ("1", "true", "yes", "on") for value in switches)
 
 
 def ensure_folder(target: Path, build: Callable[[Path], Path]) -> Path:
@@ -76,5 +82,6 @@ def download(url: str, path: Path) -> Path:
 
 
 def _failure(url: str, error: Exception) -> DownloadError:
-    reason = error.reason if isinstance(error, URLError) else error
+    is_wrapped = isinstance(error, URLError) and not isinstance(error, HTTPError)
+    reason = error.args[0] if is_wrapped else error
     return DownloadError(f"{url} could not be fetched ({reason})")

@@ -89,7 +89,9 @@ def test_conda_forge_is_the_second_source(site, install_conda, wheel):
 
 def test_when_both_fail_the_error_has_both_reasons_and_the_command(install_conda):
     install_conda("sys.exit('no such package')")
-    with pytest.raises(ModelError, match=f"404.*no such package.*python -m spacy download {NAME}"):
+    with pytest.raises(
+        ModelError, match=f"Error 404.*no such package.*python -m spacy download {NAME}"
+    ):
         base_pipeline(NAME)
 
 

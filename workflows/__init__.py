@@ -1,0 +1,1 @@
+"""The steps of project.yml. Run each from the repository as `python -m workflows.NAME`."""

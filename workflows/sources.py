@@ -1,0 +1,137 @@
+"""Where each public corpus comes from, and how it gets to this machine."""
+
+import hashlib
+import os
+import zipfile
+import zlib
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePosixPath
+from typing import Final
+from urllib.parse import quote
+
+from spacy_eventcoref.formats.source import SPLITS
+from spacy_eventcoref.models.fetching import (
+    DownloadError,
+    announce,
+    download,
+    downloads_are_off,
+    ensure_folder,
+)
+
+GITHUB = "https://github.com"
+
+
+@dataclass(frozen=True)
+class Source:
+    """A commit of a GitHub repository: some of its files, or a part of its archive."""
+
+    repo: str
+    commit: str
+    files: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+    """With no `files`: the patterns of the paths to take from the archive."""
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A corpus, which is read in the format of its name."""
+
+    folder: str
+    """Its name under EVENTCOREF_DATA."""
+    sources: tuple[Source, ...]
+    splits: tuple[str, ...] = SPLITS
+
+
+_CDCR = "anastasia-zhukova/Diverse_CDCR_datasets"
+_GUM = Source("amir-zeldes/gum", "72ce5ac1", keep=("splits.md", "dep/*", "const/*", "coref/onto*"))
+_GVC_FILES = tuple(
+    f"GVC-prep/output_data/val/{f}" for f in ("dataset.conll", "event_mentions.json")
+)
+_CASIE_SPLITS = tuple(f"data/preprocessing/casie/split1/{split}.txt" for split in SPLITS)
+_GENEVA_TRAIN = tuple(f"data/lr/lr1200/train-s{seed}.json" for seed in range(160, 165))
+_WIKIEVENTS_FILES = ("data/wikievents/dev.jsonl", "data/wikievents/coref/dev.jsonlines")
+
+CORPORA: Final = {
+    "casie": Corpus(
+        "casie",
+        (
+            Source("Ebiquity/CASIE", "2c8beef5", keep=("data/*",)),
+            Source("ej0cl6/TextEE", "25d5dcac", _CASIE_SPLITS),
+        ),
+    ),
+    "cec": Corpus("cec", (Source("shijiebei2009/CEC-Corpus", "3779039d", keep=("CEC/*",)),)),
+    "ecbplus": Corpus("ecbplus", (Source("cltl/ecbPlus", "3aa071e1", keep=("ECB+_LREC2014/*",)),)),
+    "geneva": Corpus(
+        "geneva",
+        (
+            Source(
+                "PlusLabNLP/GENEVA", "559e21e9", (*_GENEVA_TRAIN, "data/val.json", "data/test.json")
+            ),
+        ),
+    ),
+    "gum": Corpus("gum", (_GUM,)),
+    "gvc": Corpus("gvc", (Source(_CDCR, "52738611", _GVC_FILES),)),
+    "meantime": Corpus(
+        "meantime", (Source(_CDCR, "81104909", ("meantime_newsreader_english_oct15.zip",)),)
+    ),
+    "ontogum": Corpus("gum", (_GUM,)),
+    "openboek": Corpus("openboek", (Source("andreasvc/openboek", "23f79692", keep=("coref/*",)),)),
+    "umr": Corpus("umr-chinese", (Source("umr4nlp/umr-data", "2aaf4b6e", keep=("chinese/*",)),)),
+    "wikievents": Corpus(
+        "wikievents", (Source("raspberryice/gen-arg", "16d8f908", _WIKIEVENTS_FILES),), ("dev",)
+    ),
+}
+
+
+def locate(corpus: Corpus, downloads: Path) -> Path:
+    """The corpus's folder: under EVENTCOREF_DATA if it is there, else downloaded once."""
+    if local := os.environ.get("EVENTCOREF_DATA"):
+        root = Path(local).expanduser()
+        if not root.is_dir():
+            raise DownloadError(f"EVENTCOREF_DATA is {local}, which is not a folder. Correct it.")
+        if (root / corpus.folder).is_dir():
+            return root / corpus.folder
+        announce(f"{root} has no folder {corpus.folder}.")
+    # A change of commit or of files makes a new folder.
+    pins = hashlib.sha256(repr(corpus.sources).encode()).hexdigest()[:8]
+    try:
+        return ensure_folder(downloads / f"{corpus.folder}-{pins}", lambda f: _fetch(corpus, f))
+    except (DownloadError, zipfile.BadZipFile, zlib.error) as error:
+        origins = " and ".join(f"{GITHUB}/{s.repo} (commit {s.commit})" for s in corpus.sources)
+        raise DownloadError(
+            f"Could not download {corpus.folder}: {error}. Get it from {origins}, unpack it in a "
+            f"folder named {corpus.folder}, and set EVENTCOREF_DATA to the folder above that."
+        ) from error
+
+
+def _fetch(corpus: Corpus, workspace: Path) -> Path:
+    if downloads_are_off():
+        raise DownloadError("downloads are turned off")
+    folder = workspace / "corpus"
+    for source in corpus.sources:
+        announce(f"Downloading {corpus.folder} from {source.repo} (once).")
+        for name in source.files:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            download(f"{GITHUB}/{source.repo}/raw/{source.commit}/{quote(name)}", folder / name)
+        if source.keep:
+            url = f"{GITHUB}/{source.repo}/archive/{source.commit}.zip"
+            _unpack(download(url, workspace / "archive.zip"), folder, source.keep)
+    for inner in list(folder.rglob("*.zip")):
+        _unpack(inner, inner.parent, ("*",))
+    return folder
+
+
+def _unpack(path: Path, folder: Path, patterns: tuple[str, ...]) -> None:
+    """Replace an archive by its wanted files. Patterns leave out the archive's top folder."""
+    with zipfile.ZipFile(path) as archive:
+        wanted = [
+            name
+            for name in archive.namelist()
+            if any(fnmatchcase(name.partition("/")[2], pattern) for pattern in patterns)
+            and "__MACOSX" not in PurePosixPath(name).parts
+        ]
+        if not wanted:
+            raise DownloadError(f"the archive holds nothing like {' or '.join(patterns)}")
+        archive.extractall(folder, wanted)
+    path.unlink()
