@@ -105,6 +105,12 @@ class SpanDetector(Detector):
             sample = Sample(ModalityFeatures()(item.doc, gold), correct)
             yield "modality", sample.take(~correct.all(axis=1))
 
+    def refit(self, train: Sequence[TrainingDoc]) -> None:
+        # Later components go by heads, so boundaries need no cross-validation.
+        samples = [sample for item in train if len(sample := self._label_sample(item))]
+        if samples:
+            self.learners["labels"].fit(samples, [])
+
     def detect(self, doc: Doc) -> MentionScores:
         spans = self.candidates(doc)
         classes = self.learners["labels"].predict(self.features(doc, spans))

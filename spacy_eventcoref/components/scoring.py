@@ -153,7 +153,7 @@ class ScoringComponent(Component, Generic[_Task]):
         try:
             for fold in range(folds):
                 self.task = deepcopy(whole)
-                self.task.fit([item for item in train if fold_of[item] != fold], [])
+                self.task.refit([item for item in train if fold_of[item] != fold])
                 for item in train:
                     if self.is_fitted and fold_of[item] == fold:
                         self(item.doc)

@@ -53,6 +53,10 @@ class Task(ABC):
             logger.info("Fitting %s (%s) on %d instances", self.layer, name, count)
             self.learners[name].fit(train_samples[name], dev_samples[name])
 
+    def refit(self, train: Sequence[TrainingDoc]) -> None:
+        """Fit again on a part of the data, for cross-validation."""
+        self.fit(train, [])
+
     def get_state(self) -> dict[str, Any]:
         return {
             "layer": self.layer,

@@ -9,20 +9,9 @@ from spacy.tokens import Doc
 
 from ..arrays import Bools, Floats, Hashes, Ints
 
-_ATTRIBUTES = [
-    "LOWER",
-    "LEMMA",
-    "POS",
-    "TAG",
-    "DEP",
-    "SHAPE",
-    "SUFFIX",
-    "MORPH",
-    "ORTH",
-    "IS_SPACE",
-    "IS_PUNCT",
-    "IS_STOP",
-    "HEAD",
+_ATTRIBUTES: list[int | str] = [
+    *("LOWER", "LEMMA", "POS", "TAG", "DEP", "SHAPE", "SUFFIX", "ORTH"),
+    *("IS_SPACE", "IS_PUNCT", "IS_STOP", "HEAD"),
 ]
 _MAX_CHILDREN = 8
 _MAX_CLIMB = 6
@@ -47,11 +36,11 @@ class TokenTable:
         self.size = len(doc)
         columns = np.vstack([raw, np.zeros((1, raw.shape[1]), dtype=np.uint64)]).T.copy()
         self.lower, lemma, self.pos, self.tag, self.dep, self.shape = columns[:6]
-        self.suffix, self.morph, self.orth = columns[6:9]
-        self.is_space, self.is_punct, self.is_stop = columns[9:12].astype(bool)
+        self.suffix, self.orth = columns[6:8]
+        self.is_space, self.is_punct, self.is_stop = columns[8:11].astype(bool)
         # Names keep their capitals as lemmas, which would part a headline's "Raid" from "raid".
         self.lemma: Hashes = np.where((lemma == 0) | (lemma == self.orth), self.lower, lemma)
-        offsets = columns[12].astype(np.int64)
+        offsets = columns[11].astype(np.int64)
         self.head: Ints = np.where(offsets == 0, -1, np.arange(self.size + 1) + offsets)
         """-1 for a root."""
         self.sentence = self._sentence_numbers(doc)

@@ -2,11 +2,13 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
+from spacy.vocab import Vocab
 
 from ..errors import InputError
 from ..formats.files import read_docs
@@ -33,4 +35,14 @@ class Corpus:
         files = sorted(path.rglob("*.spacy")) if path.is_dir() else [path]
         if not files:
             raise InputError(f"{path} holds no .spacy file. Make one with `eventcoref convert`.")
-        return [doc for file in files for doc in read_docs(file, nlp.vocab)]
+        return [doc for file in files for doc in _read_once(file, _stamp(file), nlp.vocab)]
+
+
+def _stamp(file: Path) -> int:
+    return file.stat().st_mtime_ns if file.is_file() else 0
+
+
+@lru_cache(maxsize=16)
+def _read_once(file: Path, stamp: int, vocab: Vocab) -> list[Doc]:
+    """Every component asks for the corpus again."""
+    return read_docs(file, vocab)

@@ -1,0 +1,55 @@
+"""Move a trained English pipeline into the package, or write the shipped one out whole."""
+
+import shutil
+from pathlib import Path
+
+import srsly
+import typer
+from thinc.api import Config
+
+import spacy_eventcoref
+from spacy_eventcoref.annotations.layers import LAYERS
+from spacy_eventcoref.models import loading
+
+SHIPPED = Path(loading.__file__).parent / "en"
+WITH_WEIGHTS = (*LAYERS, "joint_mln")
+WITHOUT_WEIGHTS = ("eventcoref_sentences", "eventcoref_encoder")
+
+app = typer.Typer(add_completion=False)
+
+
+@app.command()
+def install(pipeline: Path, base: str = "en_core_web_md") -> None:
+    """Replace the shipped weights with those of PIPELINE."""
+    config = Config().from_disk(pipeline / "config.cfg")
+    ours = [name for name in config["nlp"]["pipeline"] if name in WITH_WEIGHTS + WITHOUT_WEIGHTS]
+    shutil.rmtree(SHIPPED, ignore_errors=True)
+    for name in set(ours) & set(WITH_WEIGHTS):
+        shutil.copytree(pipeline / name, SHIPPED / name)
+    manifest = {
+        "format_version": loading.SHIPPED_FORMAT_VERSION,
+        "base": base,
+        "batch_size": config["nlp"]["batch_size"],
+        "meta": {
+            "name": "eventcoref",
+            "version": "0.1.0",
+            "description": "Events, their participants and event coreference in English news.",
+            "author": "The spacy-eventcoref authors",
+            "email": "",
+            "url": "",
+            "performance": {},
+        },
+        "components": {name: config["components"][name] for name in ours},
+    }
+    srsly.write_json(SHIPPED / loading.MANIFEST, manifest)
+
+
+@app.command()
+def export(folder: Path) -> None:
+    """Save the shipped model as an ordinary pipeline, which a config can name as a `source`."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    spacy_eventcoref.load("en").to_disk(folder)
+
+
+if __name__ == "__main__":
+    app()
