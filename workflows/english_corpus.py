@@ -20,6 +20,8 @@ from spacy_eventcoref.annotations.state import Meta, edit_meta, read_meta
 from spacy_eventcoref.errors import InputError, check_version
 from spacy_eventcoref.formats.files import read_docs, read_json_lines
 
+from .script import run
+
 ASSETS = Path(__file__).parents[1] / "assets"
 EVENT_LAYERS = ["event_triggers", "event_arguments", "event_coref"]
 LONGEST_TRIGGER = 5
@@ -188,4 +190,4 @@ def main(corpus: Path = Path("corpus")) -> None:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run(main)

@@ -13,6 +13,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from ..annotations.groups import read_annotation
+from ..annotations.state import read_meta
 from .documents import TrainingDoc
 from .inputs import input_doc
 
@@ -52,7 +54,9 @@ def training_docs(
     items = []
     for example in examples:
         reference = example.reference
-        key = _digest(reference.to_bytes(exclude=["tensor", "user_data"]))
+        key = _digest(
+            repr((reference.text, read_meta(reference), read_annotation(reference))).encode()
+        )
         if key not in session.documents:
             session.documents[key] = TrainingDoc(
                 input_doc(nlp, reference, example.predicted), reference

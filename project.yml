@@ -1,0 +1,91 @@
+title: spacy-eventcoref
+description: >-
+  Train and evaluate event coreference pipelines. Corpora are downloaded from their pinned public
+  sources, or read from the folder that EVENTCOREF_DATA names.
+
+vars:
+  seed: 0
+  # Parses and encoder output, kept between runs.
+  cache: training/cache
+
+directories: [corpus, training, results, packages]
+
+workflows:
+  en: [en-data, en-corpus, en-train, en-evaluate, en-package]
+  casie: [casie-data, en-export, casie-train, casie-evaluate, casie-package]
+
+commands:
+  - name: en-data
+    help: Fetch and convert the English model's corpora. It always runs, and skips what is unchanged.
+    script:
+      - python -m workflows.data ecbplus meantime gum gvc geneva wikievents
+
+  - name: en-corpus
+    help: Join the corpora with the model-labelled assets.
+    script:
+      - python -m workflows.english_corpus
+    deps:
+      - assets
+      - workflows/english_corpus.py
+      - corpus/ecbplus.manifest.json
+      - corpus/meantime.manifest.json
+      - corpus/gum.manifest.json
+      - corpus/gvc.manifest.json
+      - corpus/geneva.manifest.json
+    outputs: [corpus/en-train.spacy, corpus/en-dev.spacy]
+
+  - name: en-train
+    help: Fit the five classifiers, and tune their thresholds and the network's weights on dev.
+    script:
+      - >-
+        python -m workflows.train configs/en.cfg training/en corpus/en-train.spacy
+        corpus/en-dev.spacy --cache ${vars.cache} --seed ${vars.seed}
+    deps: [configs/en.cfg, corpus/en-train.spacy, corpus/en-dev.spacy]
+    outputs: [training/en]
+
+  - name: en-evaluate
+    help: Score the English model on the test splits.
+    script:
+      - python -m workflows.english_report training/en
+
+  - name: en-package
+    help: Build the library's wheel and the model's, and try them in a clean environment.
+    script:
+      - python -m workflows.package training/en
+
+  - name: en-ship
+    help: Replace the weights inside the library with the trained ones.
+    script:
+      - python -m workflows.ship install training/en
+
+  - name: en-export
+    help: Save the shipped model as an ordinary pipeline, for configs that take components from it.
+    script:
+      - python -m workflows.ship export training/en-shipped
+    deps: [spacy_eventcoref/models/en]
+    outputs: [training/en-shipped]
+
+  - name: casie-data
+    help: Fetch and convert CASIE.
+    script:
+      - python -m workflows.data casie
+
+  - name: casie-train
+    help: Fit and tune a pipeline on CASIE's own ontology.
+    script:
+      - >-
+        python -m workflows.train configs/casie.cfg training/casie corpus/casie-train.spacy
+        corpus/casie-dev.spacy --cache ${vars.cache} --seed ${vars.seed}
+    deps: [configs/casie.cfg, corpus/casie.manifest.json, training/en-shipped]
+    outputs: [training/casie]
+
+  - name: casie-evaluate
+    help: Score it on the test split, by head and by exact span.
+    script:
+      - python -m spacy_eventcoref evaluate training/casie corpus/casie-test.spacy --match head --compare
+      - python -m spacy_eventcoref evaluate training/casie corpus/casie-test.spacy --match exact
+
+  - name: casie-package
+    help: Build the wheels.
+    script:
+      - python -m workflows.package training/casie --name eventcoref_casie
