@@ -25,7 +25,9 @@ class Batch:
 Network = Model[Batch, Floats]
 
 
-def build_network(parameters: dict[str, Floats], *, dropout: float = 0.0, seed: int = 0) -> Network:
+def build_network(
+    parameters: dict[str, Floats], *, dropout: float = 0.0, seed: int | np.random.Generator = 0
+) -> Network:
     """Features, embeddings and pointed-at token vectors feed one hidden layer, then the classes."""
     return Model(
         "eventcoref_network",

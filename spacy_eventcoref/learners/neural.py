@@ -1,13 +1,12 @@
 """A small feed-forward learner over sparse features, dense features and token vectors."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-from thinc.api import Adam
 
-from ..arrays import Floats, Hashes, Ints
+from ..arrays import Bools, Floats, Hashes, Ints
 from ..errors import MissingAnnotationError
 from .base import Rows, Sample, feature_columns, frequent_features, group_starts
 from .network import (
@@ -19,6 +18,7 @@ from .network import (
     parameters_of,
     softmax,
 )
+from .optimizer import RowAdam
 
 _CHUNKS_PER_BATCH = 8
 _ROWS_PER_PREDICTION = 20_000
@@ -115,8 +115,8 @@ class NeuralLearner:
 
     def _train(self, chunks: list[_Chunk], seed: int) -> Network:
         random = np.random.default_rng(seed)
-        network = self.new_network(chunks[0].sample, seed)
-        optimizer = Adam(self.learn_rate, L2=self.weight_decay, grad_clip=0.0, use_averages=False)
+        optimizer = RowAdam(self.weight_decay)
+        parameters = parameters_of(self.new_network(chunks[0].sample, seed))
         sizes = np.array([len(chunk.sample) for chunk in chunks])
         # A tiny corpus still needs a few hundred updates.
         epochs = max(self.epochs, 150 * self.batch_size // max(sizes.sum(), self.batch_size))
@@ -126,31 +126,44 @@ class NeuralLearner:
             batches = np.split(order, cuts)
             for step, members in enumerate(batches):
                 progress = (epoch + step / len(batches)) / epochs
-                optimizer.learn_rate = self.learn_rate * min(1 - progress, 0.05 + 20 * progress)
-                self._update(network, [chunks[member] for member in members])
-                network.finish_update(optimizer)
-        return network
+                rate = self.learn_rate * min(1 - progress, 0.05 + 20 * progress)
+                batch, correct, groups = _join([chunks[member] for member in members])
+                # The network sees only the embeddings that the batch uses.
+                used, columns = _renumber(batch.columns)
+                current = {**parameters, "embeddings": parameters["embeddings"][used]}
+                network = build_network(current, dropout=self.dropout, seed=random)
+                logits, backprop = network.begin_update(replace(batch, columns=columns))
+                backprop(loss_gradient(logits, correct, groups, self.ranking) / self.batch_size)
+                for name, weights in parameters.items():
+                    if network.has_grad(name):
+                        rows = used if name == "embeddings" else None
+                        optimizer.update(name, weights, network.get_grad(name), rate, rows)
+        return build_network(parameters)
 
-    def _update(self, network: Network, chunks: list[_Chunk]) -> None:
-        pointers, vectors, groups = [], [], []
-        token_count = row_count = 0
-        for chunk in chunks:
-            rows = chunk.sample.rows
-            tokens, inverse = np.unique(rows.pointers, return_inverse=True)
-            local = inverse.reshape(rows.pointers.shape) + token_count
-            pointers.append(np.where(rows.pointers < 0, -1, local))
-            vectors.append(rows.vectors[tokens])
-            if rows.groups is not None:
-                groups.append(np.unique(rows.groups, return_inverse=True)[1] + row_count)
-            token_count += len(tokens)
-            row_count += len(rows)
-        batch = Batch(
-            np.concatenate([chunk.columns for chunk in chunks]),
-            np.concatenate([chunk.sample.rows.dense for chunk in chunks]),
-            np.concatenate(pointers),
-            np.concatenate(vectors),
-        )
-        logits, backprop = network.begin_update(batch)
-        correct = np.concatenate([chunk.sample.correct for chunk in chunks])
-        joined_groups = np.concatenate(groups) if groups else None
-        backprop(loss_gradient(logits, correct, joined_groups, self.ranking) / self.batch_size)
+
+def _renumber(indices: Ints) -> tuple[Ints, Ints]:
+    """The distinct indices but -1, and `indices` as positions among them; -1 stays."""
+    used, positions = np.unique(np.append(indices, -1), return_inverse=True)
+    return used[1:], positions[:-1].reshape(indices.shape) - 1
+
+
+def _join(chunks: list[_Chunk]) -> tuple[Batch, Bools, Ints | None]:
+    pointers, vectors, groups = [], [], []
+    token_count = group_count = 0
+    for chunk in chunks:
+        rows = chunk.sample.rows
+        tokens, local = _renumber(rows.pointers)
+        pointers.append(np.where(local < 0, -1, local + token_count))
+        vectors.append(rows.vectors[tokens])
+        token_count += len(tokens)
+        if rows.groups is not None:
+            groups.append(rows.groups - rows.groups[0] + group_count)
+            group_count = groups[-1][-1] + 1
+    batch = Batch(
+        np.concatenate([chunk.columns for chunk in chunks]),
+        np.concatenate([chunk.sample.rows.dense for chunk in chunks]),
+        np.concatenate(pointers),
+        np.concatenate(vectors),
+    )
+    correct = np.concatenate([chunk.sample.correct for chunk in chunks])
+    return batch, correct, np.concatenate(groups) if groups else None
