@@ -58,7 +58,7 @@ class Atoms:
     def margins(self) -> Floats:
         """Each atom's score in [-1, 1]. An atom that is no candidate stands in a term as atom 0."""
         probabilities = [
-            [0],
+            np.zeros(1),
             self.inputs.triggers.probabilities[self.triggers, self.subtypes],
             self.inputs.arguments.probabilities[self.arguments, self.roles],
             *(pairs.probabilities for pairs in self.pairs.values()),

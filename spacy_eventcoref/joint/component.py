@@ -23,7 +23,8 @@ from .inputs import Inputs, read_inputs
 from .library import DEFAULT_WEIGHTS, LIBRARY, STRUCTURE
 from .report import make_report
 from .rules import HARD, Rule, Weight, check_weight
-from .tuning import Trials, search_grid, search_steps
+from .trials import Trials
+from .tuning import learn_weights, search_grid
 
 logger = logging.getLogger("spacy")
 
@@ -102,7 +103,7 @@ class JointMLN(Component):
         """Why two event mentions, or two entity mentions, do or do not corefer."""
         return explain(self._inputs(doc), self.model(), a, b)
 
-    def initialize(  # type: ignore[override]
+    def initialize(
         self,
         get_examples: Callable[[], Iterable[Example]],
         *,
@@ -131,7 +132,7 @@ class JointMLN(Component):
         if grid:
             weights = search_grid(trials, weights, grid)
         if steps:
-            weights = search_steps(trials, weights, steps, max_solves)
+            weights = learn_weights(trials, weights, steps, max_solves)
         tuned = {name: weights[name] for name in (*(grid or ()), *(steps or ()))}
         self.weights.update(tuned)
         logger.info("Tuned %s on %d documents: %s", self.name, len(items), tuned)

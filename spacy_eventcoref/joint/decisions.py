@@ -26,8 +26,10 @@ class Decision:
         """Equal for two decisions on one Doc if the layer would get the same score."""
         if layer == "entity_coref":
             return self.chains[layer].tobytes()
-        own = self.roles if layer == "event_arguments" else self.chains.get(layer)  # type: ignore[call-overload]
-        return self.subtypes.tobytes() + (b"" if own is None else own.tobytes())
+        parts = [self.subtypes]
+        if layer != "event_triggers":
+            parts.append(self.roles if layer == "event_arguments" else self.chains["event_coref"])
+        return np.concatenate(parts).tobytes()
 
 
 def greedy_decision(inputs: Inputs) -> Decision:

@@ -83,7 +83,7 @@ class _Links:
         if self._layer == "entity_coref":
             return np.ones(len(self.leads))
         labels = self._evidence.inputs.triggers.probabilities[:, 1:]
-        return np.einsum("ij,ij->i", labels[self.pairs.first], labels[self.pairs.second])
+        return np.asarray((labels[self.pairs.first] * labels[self.pairs.second]).sum(axis=1))
 
     @cached_property
     def shares(self) -> Floats:
@@ -92,7 +92,7 @@ class _Links:
         likely = self.leads > 0
         size = len(self._evidence.inputs.mentions(self._layer))
         partners = np.bincount(np.concatenate([first[likely], second[likely]]), minlength=size)
-        return 1 / np.maximum(partners[first], partners[second]).clip(min=1)
+        return np.asarray(1 / np.maximum(partners[first], partners[second]).clip(min=1))
 
     @cached_property
     def best(self) -> Ints:

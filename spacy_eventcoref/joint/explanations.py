@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..annotations.layers import ChainLayer
 from ..annotations.pins import Pin, Target, link_pin, read_pins
 from ..mln.formulas import COMPARISONS, Constant, Literal
 from ..mln.network import Infeasible
@@ -60,7 +61,7 @@ def explain(inputs: Inputs, model: Model, first: Target, second: Target) -> Expl
     doc = inputs.doc
     pins, asked = read_pins(doc), link_pin(doc, first, second, corefer=True)
     rows = np.sort(pin_rows(inputs, asked))
-    layer = "event_coref" if asked["layer"] == "event_coref" else "entity_coref"
+    layer: ChainLayer = "event_coref" if asked["layer"] == "event_coref" else "entity_coref"
     decided = infer(inputs, model, pins).decision
     corefer = bool(decided.chains[layer][rows[0]] == decided.chains[layer][rows[1]])
     same, opposite = (Pin(asked, value=value) for value in (corefer, not corefer))  # type: ignore[misc]

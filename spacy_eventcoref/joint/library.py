@@ -53,7 +53,12 @@ _OPTIONAL: Final = (
     ),
     # The classifiers' scores, centred on their thresholds.
     Rule("trigger_score", "TriggerScore(t) & !Trigger(t,None)", "the trigger's own score"),
-    Rule("trigger_bias", "Candidate(t) & !Trigger(t,None)", "doubtful, and nothing supports it"),
+    Rule(
+        "trigger_bias",
+        "Candidate(t) & !Trigger(t,None)",
+        "doubtful, and nothing supports it",
+        signed=True,
+    ),
     Rule("subtype_score", "SubtypeScore(t,p) & Trigger(t,p)", "the subtype's own score"),
     Rule("argument_score", "ArgumentScore(t,a,r) & Argument(t,a,r)", "the argument's own score"),
     Rule(
@@ -81,7 +86,7 @@ _OPTIONAL: Final = (
         "EventPairScore(t1,t2) & EventCoref(t1,t2)",
         "the scores of all pairs in the chain",
     ),
-    Rule("event_bias", _LINKED, "the scores of all pairs in the chain"),
+    Rule("event_bias", _LINKED, "the scores of all pairs in the chain", signed=True),
     # What ties the layers together.
     Rule(
         "filler_clash",

@@ -10,7 +10,8 @@ from spacy.util import registry
 from ..arrays import Bools, Floats, Ints
 from ..mln.formulas import Literal
 from ..mln.grounding import Computed, Groundings, Relation, ground
-from ..mln.network import FORBIDDEN, Network, build_network, literal_values
+from ..mln.indexing import totals
+from ..mln.network import FORBIDDEN, TRUE, Network, build_network, literal_values
 from .atoms import Atoms
 from .candidates import Candidates
 from .evidence import Evidence, Sort
@@ -44,21 +45,31 @@ class Problem:
 
     def network(self, weights: Mapping[str, Weight]) -> Network:
         """A rule that has no weight is left out."""
-        used = [found for found in self.grounded if weights.get(found.rule.name)]
-        count = sum(len(found.terms) for found in used)
-        width = max((found.terms.shape[1] for found in used), default=1)
-        terms, values = np.zeros((count, width), dtype=np.int64), np.zeros(count)
-        start = 0
+        used = [x for x in self.grounded if len(x.terms) and weights.get(x.rule.name)]
+        units = np.zeros(2 * self.atoms.size)
+        wide = []
         for found in used:
+            if found.terms.shape[1] == 1:
+                units += totals(
+                    found.terms[:, 0], found.weights(weights[found.rule.name]), len(units)
+                )
+            else:
+                wide.append(found)
+        count = sum(len(found.terms) for found in wide)
+        width = max((found.terms.shape[1] for found in wide), default=1)
+        terms, values = np.full((count, width), TRUE), np.zeros(count)
+        start = 0
+        for found in wide:
             end = start + len(found.terms)
             terms[start:end, : found.terms.shape[1]] = found.terms
             values[start:end] = found.weights(weights[found.rule.name])
             start = end
-        return build_network(self.atoms.choices, self.atoms.ends, terms, values)
+        return build_network(self.atoms.choices, self.atoms.ends, terms, values, units)
 
     def _ground(self, rule: Rule) -> Grounded:
         found = ground(rule.formula, partial(self._relation, rule), self.atoms.symbols)
         terms = found.terms(max(len(found.literals), 1))
+        found.literals.clear()  # `terms` has them, and long texts have millions.
         if rule.from_margins and len(found):
             # Unclipped, a negative sum would pay for violations; unscaled, a mention's many pairs
             # would outvote its own score.

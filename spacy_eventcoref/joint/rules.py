@@ -22,6 +22,8 @@ class Rule:
     """What the report says when this rule overrules the classifiers."""
     from_margins: bool = False
     """Whether a ground formula weighs the sum of its atoms' scores, as in Lu et al. (2016)."""
+    signed: bool = False
+    """Whether learning may make a built-in formula's weight negative."""
     is_users: bool = False
 
     @cached_property

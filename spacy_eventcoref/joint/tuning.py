@@ -1,142 +1,108 @@
-"""Choose formula weights by the scores that the solver's answers get on held-out documents."""
+"""Choose formula weights by the scores that the solver's answers get."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import product
-from typing import Final, TypeAlias
+from typing import Final
+
+import numpy as np
 
 from ..annotations.layers import Layer
-from ..evaluation.key import Key
 from ..metrics.counts import Counts
-from ..mln.solver import solve
-from ..training.documents import TrainingDoc
-from .candidates import Candidates
-from .decisions import Decision, greedy_decision, to_annotation
-from .inference import Model
-from .inputs import Inputs
-from .problem import Problem
-from .rules import Weight
+from .library import LIBRARY
+from .trials import LayerCounts, Trials, Weights, measure
 
-Weights: TypeAlias = dict[str, Weight]
-
-MEASURES: Final[dict[Layer, str]] = {
-    "event_coref": "avg",
-    "event_triggers": "f",
-    "event_arguments": "f",
-    "entity_coref": "conll",
-}
-_SHARE_OF_OTHER_LAYERS: Final = 0.2
-_COST_OF_HARM: Final = 2.0
-
-
-@dataclass(slots=True)
-class Trial:
-    source: str
-    key: Key
-    problem: Problem
-    layers: list[Layer]
-    counted: dict[tuple[Layer, bytes], Counts]
-
-    def count(self, decision: Decision) -> dict[Layer, Counts]:
-        """Most steps leave most of a document as it was, so counts are remembered."""
-        counts, annotation = {}, None
-        for layer in self.layers:
-            key = layer, decision.fingerprint(layer)
-            if key not in self.counted:
-                annotation = annotation or to_annotation(self.problem.inputs, decision)
-                self.counted[key] = self.key.count(annotation, layer)
-            counts[layer] = self.counted[key]
-        return counts
-
-
-class Trials:
-    """Held-out documents, grounded once."""
-
-    def __init__(self, documents: Sequence[tuple[TrainingDoc, Inputs]], model: Model) -> None:
-        self._work_limit = model.work_limit
-        self.trials = [
-            Trial(
-                item.source,
-                item.key(inputs.triggers.labels),
-                Problem(Candidates(inputs, model.floors), model.rules, model.roles),
-                _judged_layers(item, inputs),
-                {},
-            )
-            for item, inputs in documents
-        ]
-        self.baseline = self.scores(
-            [x.count(greedy_decision(x.problem.inputs)) for x in self.trials]
-        )
-
-    def counts(self, weights: Mapping[str, Weight]) -> list[dict[Layer, Counts]]:
-        solutions = (solve(x.problem.network(weights), self._work_limit) for x in self.trials)
-        return [
-            trial.count(trial.problem.atoms.decision(solution.values))
-            for trial, solution in zip(self.trials, solutions, strict=True)
-        ]
-
-    def scores(self, counts: Sequence[Mapping[Layer, Counts]]) -> dict[tuple[str, Layer], float]:
-        """By corpus and layer."""
-        sums: dict[tuple[str, Layer], Counts] = {}
-        for trial, by_layer in zip(self.trials, counts, strict=True):
-            for layer, found in by_layer.items():
-                key = trial.source, layer
-                sums[key] = sums[key] + found if key in sums else found
-        return {key: total.scores()[MEASURES[key[1]]] for key, total in sums.items()}
-
-    def quality(self, weights: Mapping[str, Weight]) -> float:
-        """The gain over greedy decoding: mostly in event coreference, and at no layer's expense."""
-        quality = 0.0
-        for key, score in self.scores(self.counts(weights)).items():
-            gain = score - self.baseline[key]
-            if key[1] == "event_coref":
-                quality += gain
-            else:
-                quality += _SHARE_OF_OTHER_LAYERS * gain + _COST_OF_HARM * min(gain, 0)
-        return quality
-
-
-def _judged_layers(item: TrainingDoc, inputs: Inputs) -> list[Layer]:
-    """The layers that the model decides and the corpus annotates in full, with the same labels."""
-    layers: list[Layer] = list(inputs.links)
-    if not inputs.triggers_given and not item.is_partial("event_triggers"):
-        layers.append("event_triggers")
-    roles = {argument.role for argument in item.gold.arguments}
-    comparable = roles <= set(inputs.arguments.roles) and not item.is_partial("event_arguments")
-    if comparable and not inputs.arguments_given:
-        layers.append("event_arguments")
-    return [layer for layer in layers if layer in item.layers]
+_BATCH_SIZE: Final = 64
+_RATE: Final = 0.25
+_PULL_TO_START: Final = 0.05
+_OTHER_LAYERS: Final = 0.25
+_CHECKS: Final = 4
 
 
 def search_grid(trials: Trials, weights: Weights, grid: Mapping[str, Sequence[float]]) -> Weights:
     """The combination with the best event coreference score, as in the paper."""
 
     def quality(option: Weights) -> float:
-        scores = trials.scores(trials.counts(option))
-        return sum(score for (_, layer), score in scores.items() if layer == "event_coref")
+        totals = trials.totals(trials.counts(option)).items()
+        return sum(measure(layer, total) for (_, layer), total in totals if layer == "event_coref")
 
     rows = product(*grid.values())
     return max((weights | dict(zip(grid, row, strict=True)) for row in rows), key=quality)
 
 
-def search_steps(
-    trials: Trials, weights: Weights, steps: Mapping[str, float], max_solves: int
+def learn_weights(
+    trials: Trials, weights: Weights, steps: Mapping[str, float], max_solves: int, seed: int = 0
 ) -> Weights:
-    """Move one weight at a time for as long as that pays."""
-    left = max_solves // len(trials.trials)
-    best = trials.quality(weights)
-    for scale in (1.0, 1.0, 0.5):
-        for name, step in steps.items():
-            for direction in (1, -1):
-                moved = False
-                while left > 0:
-                    left -= 1
-                    option = weights | {
-                        name: round(float(weights[name]) + direction * scale * step, 6)
-                    }
-                    if (quality := trials.quality(option)) <= best:
-                        break
-                    weights, best, moved = option, quality, True
-                if moved:
-                    break
-    return weights
+    """Climb the corpus's own metrics by an evolution strategy.
+
+    Each document is solved with its own random shift of the weights, and with the opposite shift;
+    the weights move towards the shifts that scored better. That climbs the score averaged over
+    nearby weights, so a lucky spike on a few documents does not attract it.
+    """
+    rng = np.random.default_rng(seed)
+    start = np.array([float(weights[name]) for name in steps])
+    sizes = np.array(list(steps.values()))
+    lowest = np.array(
+        [0 if name in LIBRARY and not LIBRARY[name].signed else -np.inf for name in steps]
+    )
+
+    def at(position: np.typing.NDArray[np.float64]) -> Weights:
+        values = np.maximum(start + sizes * position, lowest).round(4).tolist()
+        return weights | dict(zip(steps, values, strict=True))
+
+    judge = _Judge(trials)
+    count = len(trials.trials)
+    rounds = max(max_solves - _CHECKS * count, 0) // (2 * _BATCH_SIZE)
+    position, path, spread = np.zeros(len(steps)), [np.zeros(len(steps))], 0.0
+    for number in range(rounds):
+        if number and not number % (1 + rounds // _CHECKS):
+            judge.protect_harmed_layers(at(position))
+        batch = [trials.trials[row] for row in rng.choice(count, _BATCH_SIZE, count < _BATCH_SIZE)]
+        shifts = rng.standard_normal((_BATCH_SIZE, len(steps)))
+        ahead, behind = (
+            trials.run(
+                [(x, at(position + sign * shift)) for x, shift in zip(batch, shifts, strict=True)]
+            )
+            for sign in (1, -1)
+        )
+        gains = np.array(
+            [judge.gain(x.source, *pair) for x, *pair in zip(batch, ahead, behind, strict=True)]
+        )
+        spread += (gains @ gains - spread) / min(number + 1, 10)
+        if spread:
+            position = position + _RATE * (gains @ shifts / spread**0.5 - _PULL_TO_START * position)
+            position = np.maximum(position, (lowest - start) / sizes)
+        path.append(position)
+    return at(np.mean(path[len(path) // 2 :], axis=0))
+
+
+class _Judge:
+    """Values event coreference most, and any layer more once it falls below greedy decoding."""
+
+    def __init__(self, trials: Trials) -> None:
+        self._trials = trials
+        self._greedy = trials.totals(trials.greedy)
+        self._importance = {
+            key: 1.0 if key[1] == "event_coref" else _OTHER_LAYERS for key in self._greedy
+        }
+        # A small corpus says less, so its score counts for less.
+        sources = [trial.source for trial in trials.trials]
+        self._sizes = {source: sources.count(source) for source in set(sources)}
+
+    def gain(self, source: str, ahead: LayerCounts, behind: LayerCounts) -> float:
+        """How much the corpus's scores rise if one document's counts change."""
+        changed = [layer for layer in ahead if ahead[layer] != behind[layer]]
+        return self._sizes[source] * sum(
+            self._importance[source, layer]
+            * (self._with(source, layer, ahead[layer]) - self._with(source, layer, behind[layer]))
+            for layer in changed
+        )
+
+    def protect_harmed_layers(self, weights: Weights) -> None:
+        for key, total in self._trials.totals(self._trials.counts(weights)).items():
+            if key[1] != "event_coref" and measure(key[1], total) < measure(
+                key[1], self._greedy[key]
+            ):
+                self._importance[key] *= 2
+
+    def _with(self, source: str, layer: Layer, counts: Counts) -> float:
+        return measure(layer, self._greedy[source, layer] + counts)

@@ -8,6 +8,7 @@ Literal 2a is atom a, and 2a + 1 its negation. A term is a conjunction of litera
 weight when it holds; the clause `A => B` of weight w is the term `A & !B` of weight -w.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final
 
@@ -139,6 +140,30 @@ def build_network(
     if folded[TRUE] == FORBIDDEN or (np.maximum(folded[::2], folded[1::2]) == FORBIDDEN).any():
         raise Infeasible
     return Network(choices, ends, folded, terms[live & ~short], weights[live & ~short])
+
+
+def join(networks: Sequence[Network]) -> tuple[Network, list[Ints]]:
+    """One network with these as its parts, and where each one's atoms are in it."""
+    option, link = 1, 1 + sum(len(network.choices) for network in networks)
+    units = np.zeros((link + sum(len(network.ends) for network in networks), 2))
+    width = max(network.terms.shape[1] for network in networks)
+    terms = np.full((sum(len(network.terms) for network in networks), width), TRUE)
+    choices, ends, places = [], [], []
+    choice = node = row = 0
+    for network in networks:
+        options, links = np.arange(len(network.choices)), np.arange(len(network.ends))
+        atoms = np.concatenate([[0], option + options, link + links])
+        units[atoms] += network.units.reshape(-1, 2)
+        rows, columns = network.terms.shape
+        terms[row : row + rows, :columns] = 2 * atoms[network.terms >> 1] + (network.terms & 1)
+        choices.append(choice + network.choices)
+        ends.append(node + network.ends)
+        places.append(atoms)
+        option, link, row = option + len(options), link + len(links), row + rows
+        choice, node = choice + int(network.choices.max(initial=0)) + 1, node + network.node_count
+    weights = np.concatenate([network.weights for network in networks])
+    whole = Network(np.concatenate(choices), np.concatenate(ends), units.ravel(), terms, weights)
+    return whole, places
 
 
 def literal_values(values: Bools) -> Bools:

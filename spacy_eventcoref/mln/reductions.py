@@ -21,7 +21,7 @@ def reduce(network: Network, *, patience: float = 0.0) -> tuple[Network, Ints]:
 
     It stops once a round removes no more than the share `patience` of the atoms and terms.
     """
-    image = 2 * np.arange(network.size)
+    image: Ints = 2 * np.arange(network.size)
     while network.size > 1:
         before = network.size + len(network.terms)
         network = _simplify_terms(network)

@@ -58,4 +58,4 @@ def _pick_links(network: Network, wishes: Floats) -> Ints:
     # Scrambled ties let many links win at once where all weigh the same.
     ranks = np.lexsort((wanted * _SCRAMBLER % 2**32, wishes[links[wanted]].round(1))).argsort()
     votes = best_of_groups(network.ends[wanted].ravel(), ranks.repeat(2)) // 2
-    return 2 * links[wanted[np.bincount(votes, minlength=len(wanted)) == 2]]
+    return np.asarray(2 * links[wanted[np.bincount(votes, minlength=len(wanted)) == 2]])

@@ -1,0 +1,110 @@
+"""Held-out documents on which to try formula weights, with the solver in the loop."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Final, TypeAlias
+
+from ..annotations.layers import Layer
+from ..evaluation.key import Key
+from ..metrics.counts import Counts
+from ..mln.network import join
+from ..mln.solver import solve
+from ..training.documents import TrainingDoc
+from .candidates import Candidates
+from .decisions import Decision, greedy_decision, to_annotation
+from .inference import Model
+from .inputs import Inputs
+from .problem import Problem
+from .rules import Weight
+
+Weights: TypeAlias = dict[str, Weight]
+LayerCounts: TypeAlias = dict[Layer, Counts]
+
+MEASURES: Final[dict[Layer, str]] = {
+    "event_coref": "avg",
+    "event_triggers": "f",
+    "event_arguments": "f",
+    "entity_coref": "conll",
+}
+_AT_ONCE: Final = 32
+
+
+@dataclass(slots=True)
+class Trial:
+    source: str
+    key: Key
+    problem: Problem
+    layers: list[Layer]
+    counted: dict[tuple[Layer, bytes], Counts]
+
+    def count(self, decision: Decision) -> dict[Layer, Counts]:
+        """Most steps leave most of a document as it was, so counts are remembered."""
+        counts, annotation = {}, None
+        for layer in self.layers:
+            key = layer, decision.fingerprint(layer)
+            if key not in self.counted:
+                annotation = annotation or to_annotation(self.problem.inputs, decision)
+                self.counted[key] = self.key.count(annotation, layer)
+            counts[layer] = self.counted[key]
+        return counts
+
+
+class Trials:
+    """Held-out documents, grounded once."""
+
+    def __init__(self, documents: Sequence[tuple[TrainingDoc, Inputs]], model: Model) -> None:
+        self._work_limit = model.work_limit
+        trials = (
+            Trial(
+                item.source,
+                item.key(inputs.triggers.labels),
+                Problem(Candidates(inputs, model.floors), model.rules, model.roles),
+                layers,
+                {},
+            )
+            for item, inputs in documents
+            if (layers := judged_layers(item, inputs))
+        )
+        self.trials = list(trials)
+        self.greedy = [x.count(greedy_decision(x.problem.inputs)) for x in self.trials]
+
+    def counts(self, weights: Weights) -> list[LayerCounts]:
+        return self.run([(trial, weights) for trial in self.trials])
+
+    def run(self, tasks: Sequence[tuple[Trial, Weights]]) -> list[LayerCounts]:
+        """Solve each document with weights of its own. Solving many as one network is faster."""
+        counts = []
+        for start in range(0, len(tasks), _AT_ONCE):
+            batch = tasks[start : start + _AT_ONCE]
+            whole, places = join([trial.problem.network(weights) for trial, weights in batch])
+            values = solve(whole, self._work_limit).values
+            counts += [
+                trial.count(trial.problem.atoms.decision(values[atoms]))
+                for (trial, _), atoms in zip(batch, places, strict=True)
+            ]
+        return counts
+
+    def totals(self, counts: Sequence[LayerCounts]) -> dict[tuple[str, Layer], Counts]:
+        """By corpus and layer."""
+        sums: dict[tuple[str, Layer], Counts] = {}
+        for trial, by_layer in zip(self.trials, counts, strict=True):
+            for layer, found in by_layer.items():
+                key = trial.source, layer
+                sums[key] = sums[key] + found if key in sums else found
+        return sums
+
+
+def measure(layer: Layer, counts: Counts) -> float:
+    return float(counts.scores()[MEASURES[layer]])
+
+
+def judged_layers(item: TrainingDoc, inputs: Inputs) -> list[Layer]:
+    """The layers that the model decides and the corpus annotates in full, with the same labels."""
+    layers: list[Layer] = list(inputs.links)
+    if not inputs.triggers_given and not item.is_partial("event_triggers"):
+        layers.append("event_triggers")
+    roles = {argument.role for argument in item.gold.arguments}
+    comparable = roles <= set(inputs.arguments.roles) and not item.is_partial("event_arguments")
+    if comparable and not inputs.arguments_given:
+        layers.append("event_arguments")
+    return [layer for layer in layers if layer in item.layers]
