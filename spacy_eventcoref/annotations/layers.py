@@ -70,6 +70,11 @@ class Annotation:
         return self.entity_chains if layer == "entity_coref" else self.event_chains
 
 
+def event_type(subtype: str) -> str:
+    """For Conflict.Attack, Conflict. A label without a dot is its own type."""
+    return subtype.partition(".")[0]
+
+
 def with_singletons(mentions: list[Mention], chains: list[Chain]) -> list[list[Mention]]:
     """Partition the mentions by chain, keeping their order within and between the groups."""
     chain_of = {member: number for number, chain in enumerate(chains) for member in chain}

@@ -176,7 +176,7 @@ class SpanDetector(Detector):
         }
 
     def _label_sample(self, item: TrainingDoc) -> Sample:
-        spans = self.candidates(item.doc)
+        spans = self.candidates.for_training(item.doc)
         gold = self._gold_labels(item)
         known = item.annotated[spans.heads]
         if item.is_partial(self.mention_layer) and not self._all_partial:

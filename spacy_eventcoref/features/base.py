@@ -31,6 +31,10 @@ class SpanCandidates(Part, ABC):
     @abstractmethod
     def __call__(self, doc: Doc) -> Spans: ...
 
+    def for_training(self, doc: Doc) -> Spans:
+        """Override this where a filter that was learned from the corpus would flatter it."""
+        return self(doc)
+
 
 class SpanFeatures(Part, ABC):
     @abstractmethod
