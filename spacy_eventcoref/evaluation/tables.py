@@ -27,9 +27,9 @@ def file_report(scores: _Scores) -> str:
     if "nuggets" in scores:
         rows = [["nuggets", "P", "R", "F1", "macro P", "macro R", "macro F1"]]
         for name, means in scores["nuggets"].items():
-            rows.append([f"  {name}", *_prf(means["micro"]), *_prf(means["macro"])])
-        blocks.append(_table(rows))
-    blocks.append(_table([["coreference", "P", "R", "F1"], *_chain_rows(scores)]))
+            rows.append([f"  {name}", *prf_cells(means["micro"]), *prf_cells(means["macro"])])
+        blocks.append(text_table(rows))
+    blocks.append(text_table([["coreference", "P", "R", "F1"], *_chain_rows(scores)]))
     return "\n\n".join(blocks)
 
 
@@ -41,13 +41,13 @@ def run_report(result: _Scores) -> str:
         scores = result[layer]
         rows.append([layer + (" (partly annotated)" if scores["partial"] else "")])
         rows += _chain_rows(scores) if layer in MENTIONS_OF else _span_rows(layer, scores)
-    blocks = [_settings(result["settings"], "event_triggers" in layers), _table(rows)]
+    blocks = [_settings(result["settings"], "event_triggers" in layers), text_table(rows)]
     if any(result[layer]["partial"] for layer in layers):
         blocks.append(
             "Where a layer is partly annotated, predictions on unmarked words are ignored."
         )
     if "compare" in result:
-        blocks.append(_table(list(_comparison_rows(result["compare"]))))
+        blocks.append(text_table(list(_comparison_rows(result["compare"]))))
     return "\n\n".join(blocks)
 
 
@@ -73,15 +73,18 @@ def _settings(settings: _Scores, has_events: bool) -> str:
 
 def _span_rows(layer: str, scores: _Scores) -> list[list[str]]:
     label = "role" if layer == "event_arguments" else "type"
-    rows = [["  span", *_prf(scores["untyped"])], [f"  span and {label}", *_prf(scores["typed"])]]
+    rows = [
+        ["  span", *prf_cells(scores["untyped"])],
+        [f"  span and {label}", *prf_cells(scores["typed"])],
+    ]
     if "realis" in scores:
-        rows.append(["  realis of those found", _percent(scores["realis"]["accuracy"])])
+        rows.append(["  realis of those found", percent(scores["realis"]["accuracy"])])
     return rows
 
 
 def _chain_rows(scores: _Scores) -> list[list[str]]:
-    rows = [[f"  {name}", *_prf(scores[metric])] for metric, name in _METRIC_NAMES.items()]
-    return rows + [[f"  {name}", "", "", _percent(scores[m])] for m, name in _MEAN_NAMES.items()]
+    rows = [[f"  {name}", *prf_cells(scores[metric])] for metric, name in _METRIC_NAMES.items()]
+    return rows + [[f"  {name}", "", "", percent(scores[m])] for m, name in _MEAN_NAMES.items()]
 
 
 def _comparison_rows(comparison: _Scores) -> Iterator[list[str]]:
@@ -94,7 +97,7 @@ def _comparison_rows(comparison: _Scores) -> Iterator[list[str]]:
             row = [f"{layer} {name}"]
             for system in systems:
                 shown = layer in MENTIONS_OF or system != "same_lemma"
-                row.append(_percent(comparison[system][layer][figure] if shown else None))
+                row.append(percent(comparison[system][layer][figure] if shown else None))
             if gains:
                 gain = gains[layer][figure]
                 low, high = _signed(gain["low"]), _signed(gain["high"])
@@ -106,11 +109,11 @@ def _documents(count: int) -> str:
     return f"{count:,} document{'' if count == 1 else 's'}"
 
 
-def _prf(scores: _Scores) -> list[str]:
-    return [_percent(scores[part]) for part in "prf"]
+def prf_cells(scores: _Scores) -> list[str]:
+    return [percent(scores[part]) for part in "prf"]
 
 
-def _percent(fraction: float | None) -> str:
+def percent(fraction: float | None) -> str:
     return "-" if fraction is None else f"{100 * fraction:.2f}"
 
 
@@ -118,7 +121,7 @@ def _signed(fraction: float) -> str:
     return f"{100 * fraction:+.2f}"
 
 
-def _table(rows: Sequence[Sequence[str]]) -> str:
+def text_table(rows: Sequence[Sequence[str]]) -> str:
     """The first column on the left, the others on the right. A row of one cell is a heading."""
     widths = [
         max(len(row[column]) for row in rows if len(row) > max(column, 1))

@@ -15,7 +15,7 @@ from .files import parse_json, read_json_lines, read_text
 SPLITS: Final = ("train", "dev", "test")
 
 _SPLIT_NAMES = {"val": "dev", "valid": "dev", "development": "dev", **{s: s for s in SPLITS}}
-_LANGUAGES = {"english": "en", "chinese": "zh", "arabic": "ar"}
+LANGUAGES = {"english": "en", "chinese": "zh", "arabic": "ar"}
 
 
 @dataclass(frozen=True)
@@ -57,10 +57,10 @@ class Source:
 
     def in_language(self, paths: list[Path]) -> list[Path]:
         """Of a release with a folder for each language, the files in the one asked for."""
-        languages = {path: _LANGUAGES.keys() & {p.lower() for p in path.parts} for path in paths}
+        languages = {path: LANGUAGES.keys() & {p.lower() for p in path.parts} for path in paths}
         if not any(languages.values()):
             return paths
-        chosen = [p for p in paths if self.lang in {_LANGUAGES[name] for name in languages[p]}]
+        chosen = [p for p in paths if self.lang in {LANGUAGES[name] for name in languages[p]}]
         if not chosen:
             raise InputError(
                 f"{self.path} has no files in the language {self.lang!r}. Use --lang en, zh or ar."
