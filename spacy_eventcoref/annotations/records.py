@@ -1,6 +1,6 @@
 """The JSONL record: one document with its events, in character offsets."""
 
-from typing import Any
+from typing import Any, Final
 
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
@@ -13,6 +13,12 @@ from .layers import LAYERS, Argument, Mention
 from .record_parsing import RECORD_FORMAT_VERSION, STATE_FIELDS, parse_record
 from .state import annotated_layers, read_meta, read_state
 from .views import Findings
+
+RECORD_FIELDS: Final = (
+    *("format_version", "id", "text", "meta", "events", "entities", "sentences", "tokens"),
+    *("tags", "lemmas", "names", *STATE_FIELDS),
+)
+"""The top-level names that are ours."""
 
 
 def to_dict(doc: Doc, *, tokens: bool = True) -> dict[str, Any]:

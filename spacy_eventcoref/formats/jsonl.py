@@ -14,7 +14,11 @@ from .source import Source, stem
 
 def write_jsonl(doc: Doc, *, tokens: bool = True) -> str:
     """One line, with its line end."""
-    line = json.dumps(to_dict(doc, tokens=tokens), ensure_ascii=False)
+    return json_line(to_dict(doc, tokens=tokens))
+
+
+def json_line(record: object) -> str:
+    line = json.dumps(record, ensure_ascii=False)
     # Some tools split lines at these too.
     return line.translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}) + "\n"
 

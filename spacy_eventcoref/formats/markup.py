@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ..annotations.drafts import Draft, Range
 
-TAG = re.compile(r"""<[/?!]?[A-Za-z](?:"[^"]*"(?=[\s/?>])|[^<>])*>""")
+TAG = re.compile(r"<[/?!]?[A-Za-z][^<>]*>")
 
 _NAME = re.compile(r"<(/?)(\w*)")
 _AUTHOR = re.compile(r'author="([^"]*)"')

@@ -45,11 +45,13 @@ def locate_parts(
     draft: Draft, text: str, parts: list[Range], quoted: str, what: str
 ) -> list[Range]:
     """`locate` for a span that may be discontinuous. No parts come back if it is not found."""
+    written = " ".join(text[start:end] for start, end in parts)
+    # Converted KBP files quote the words of a span in any order.
+    if same_words(written, quoted) or sorted(written.split()) == sorted(quoted.split()):
+        return parts
     if len(parts) == 1:
         found = locate(draft, text, parts[0], quoted, what)
         return [found] if found else []
-    if same_words(" ".join(text[start:end] for start, end in parts), quoted):
-        return parts
     draft.note("not aligned", MISMATCH, f"{what} quotes {quoted[:60]!r}, which is not at {parts}")
     return []
 

@@ -42,9 +42,9 @@ class ReadReport:
     ) -> list[str]:
         """A count for each reason, with some places. Spans that were not aligned are all named."""
         places: dict[tuple[str, str], list[str]] = {}
-        for outcome, reason, place in self.notes:
-            if outcome in outcomes:
-                places.setdefault((outcome, reason), []).append(place)
+        for note in self.notes:
+            if note.outcome in outcomes:
+                places.setdefault((note.outcome, note.reason), []).append(note.place)
         lines = []
         for (outcome, reason), found in sorted(places.items()):
             lines.append(f"{len(found):,} {outcome}: {reason}")
