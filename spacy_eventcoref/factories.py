@@ -8,7 +8,8 @@ from typing import Any
 
 from spacy.language import Language
 
-from . import registered, registered_classic  # noqa: F401  (importing them registers the names)
+# Importing these registers the names that configs use.
+from . import registered, registered_classic, registered_li2012  # noqa: F401
 
 
 def _neural(**settings: float) -> dict[str, Any]:

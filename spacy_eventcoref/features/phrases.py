@@ -27,7 +27,7 @@ _COORDINATION = {"conj", "cc", "preconj"}
 
 
 def project_phrases(sentence: Span) -> list[Phrase]:
-    """Parents come first. Where crossing arcs would make two phrases cross, the later is left out."""
+    """Parents come first. Of two phrases that crossing arcs make cross, the later is left out."""
     words = [token for token in sentence if not (token.is_space or _is_punctuation(token))]
     dependents: dict[int, list[Token]] = {word.i: [] for word in words}
     order = []

@@ -74,6 +74,8 @@ class Trees:
 
     def path(self, source: int, target: int) -> str | None:
         """The labels from one node to another, as "NN↑NP↑S↓VP"; None if they share no tree."""
+        if source == target:
+            return self.labels[source]
         up, down = self.lineage(source), self.lineage(target)
         if up[-1] != down[-1]:
             return None
@@ -95,6 +97,11 @@ class Trees:
                 word = self._head_child(word)
             self._heads[node] = self.starts[word]
         return self._heads[node]
+
+    def span_head(self, start: int, end: int) -> int:
+        """The head of any tokens, whether or not they are a constituent."""
+        head = self.head(self.closest(start, end))
+        return head if start <= head < end else span_head(self.tokens.doc, start, end)
 
     @cached_property
     def _by_span(self) -> dict[tuple[int, int], int]:
