@@ -7,7 +7,7 @@ from .reading import entities, events, ids, read, roles, triggers, write
 TEXT = "Lena fired Raj and Bo.\nShe never laid them off."
 ANN = """T1\tPerson 0 4\tLena
 T2\tPerson 11 14\tRaj
-T3\tPerson 19 21\tMo
+T3\tPerson 19 21\tBo
 T4\tPerson 23 26\tShe
 T5\tDismiss 5 10\tfired
 T6\tDismiss 33 37;43 46\tlaid off
