@@ -1,0 +1,208 @@
+"""Features of two event mentions: part (e) of both tables."""
+
+from abc import abstractmethod
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations, product
+from typing import Any, NamedTuple
+
+import numpy as np
+from spacy.strings import hash_string
+from spacy.tokens import Doc, Span, Token
+
+from ...annotations.layers import Layer, event_type
+from ...annotations.scores import MentionScores
+from ...annotations.state import read_meta
+from ...arrays import Ints
+from ...learners.base import Rows
+from ...training.documents import TrainingDoc
+from ..base import PairFeatures
+from ..columns import Columns, bucket
+from ..tokens import token_table
+from ..upstream import Upstream
+from . import syntax
+from .wordnet import WordNet
+
+_SEVERAL_DOCUMENTS = 0
+
+
+class Filler(NamedTuple):
+    head: str
+    chain: int
+    modifiers: str
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """What the features read of one event mention."""
+
+    head: Token
+    text: str
+    lemma: str
+    subtype: str
+    arguments: dict[str, list[Filler]]
+    entity_chain: int | None
+    """Where the trigger also heads an entity mention."""
+
+
+@dataclass(kw_only=True)
+class EventPairFeatures(PairFeatures):
+    """The features that Tables 2(e) and 3(e) share."""
+
+    linked: dict[str, int] = field(init=False, default_factory=dict)
+    """The pairs of triggers that corefer in training, each with the document that shows it."""
+    requires = ("DEP",)
+
+    def prepare(self, train: Sequence[TrainingDoc], layer: Layer) -> None:
+        self.linked = {}
+        for item in train:
+            document = hash_string(item.doc.text)
+            text_of = {m.id: _text(item.doc[m.start : m.end]) for m in item.gold.triggers}
+            for chain in item.gold.event_chains:
+                for first, second in combinations(chain, 2):
+                    pair = _unordered(text_of[first], text_of[second])
+                    if self.linked.setdefault(pair, document) != document:
+                        self.linked[pair] = _SEVERAL_DOCUMENTS
+
+    def __call__(
+        self, upstream: Upstream, mentions: MentionScores, first: Ints, second: Ints
+    ) -> Rows:
+        events, document = read_events(upstream, mentions), hash_string(upstream.doc.text)
+        columns = Columns(len(first))
+        pairs = zip(first.tolist(), second.tolist(), strict=True)
+        columns.strings([self.describe(events[a], events[b], document) for a, b in pairs])
+        sentences = token_table(upstream.doc).sentence[mentions.heads]
+        columns.category("sentences", bucket(sentences[second] - sentences[first]))
+        self._add_places(columns, upstream.doc, mentions.heads[first], mentions.heads[second])
+        return columns.rows()
+
+    def describe(self, first: Event, second: Event, document: int) -> list[str]:
+        # A training document must not vouch for its own links: new text has no such help.
+        shown_by = self.linked.get(_unordered(first.text, second.text), document)
+        return [
+            *_type_features(first, second),
+            *_trigger_features(first, second),
+            f"linked in training {shown_by != document}",
+            *self._language_features(first, second),
+            *_argument_features(first, second),
+        ]
+
+    def get_state(self) -> dict[str, Any]:
+        documents = np.array(list(self.linked.values()), dtype=np.uint64)
+        return {"pairs": list(self.linked), "documents": documents}
+
+    def set_state(self, state: dict[str, Any]) -> None:
+        self.linked = dict(zip(state["pairs"], state["documents"].tolist(), strict=True))
+
+    @abstractmethod
+    def _language_features(self, first: Event, second: Event) -> Iterator[str]: ...
+
+    @abstractmethod
+    def _add_places(self, columns: Columns, doc: Doc, earlier: Ints, later: Ints) -> None:
+        """The features of where the two head words stand."""
+
+
+@dataclass(kw_only=True)
+class EnglishEventPairFeatures(EventPairFeatures):
+    """Table 2(e). A document is from a forum if its metadata has posts or that genre."""
+
+    wordnet: WordNet
+
+    def _language_features(self, first: Event, second: Event) -> Iterator[str]:
+        senses = [set(self.wordnet.lineage(event.head)[:2]) for event in (first, second)]
+        yield f"same synset {bool(senses[0] & senses[1])}"
+        if syntax.is_noun(first.head) and syntax.is_noun(second.head):
+            is_entity = first.entity_chain is not None
+            yield f"same entity {is_entity and first.entity_chain == second.entity_chain}"
+
+    def _add_places(self, columns: Columns, doc: Doc, earlier: Ints, later: Ints) -> None:
+        table, meta = token_table(doc), read_meta(doc)
+        if meta.get("posts") or meta.get("genre") == "forum":
+            texts = np.array([hash_string(_text(s).strip()) for s in doc.sents], dtype=np.uint64)
+            same = texts[table.sentence[earlier]] == texts[table.sentence[later]]
+            columns.category("same sentence text", same)
+            return
+        start, end = meta.get("headline", (0, 0))
+        offsets = doc.to_array("IDX")[table.words]
+        in_headline = np.zeros(len(doc), dtype=bool)
+        in_headline[table.words] = (start <= offsets) & (offsets < end)
+        opening = table.sentence[table.words[offsets >= end][:1]]
+        in_opening = np.isin(table.sentence[:-1], opening) & ~in_headline
+        columns.category("headline and opening", in_headline[earlier] & in_opening[later])
+
+
+class ChineseEventPairFeatures(EventPairFeatures):
+    """Table 3(e)."""
+
+    def _language_features(self, first: Event, second: Event) -> Iterator[str]:
+        yield f"partial match {not set(first.text).isdisjoint(second.text)}"
+
+    def _add_places(self, columns: Columns, doc: Doc, earlier: Ints, later: Ints) -> None:
+        numbers = token_table(doc).word_number
+        columns.category("words between", bucket(numbers[later] - numbers[earlier] - 1))
+
+
+def read_events(upstream: Upstream, mentions: MentionScores) -> list[Event]:
+    """Gold triggers too get the predicted arguments and entities: KBP 2015 has no others."""
+    doc = upstream.doc
+    predicted = Upstream(doc)
+    source = predicted if len(predicted.entities) else upstream
+    entity_heads, chains = source.entities.heads.tolist(), source.entity_of.tolist()
+    chain_at = dict(zip(entity_heads, chains, strict=True))
+    table, subtypes = source.arguments, source.triggers.best_labels()
+    arguments: dict[tuple[int, str], dict[str, list[Filler]]] = defaultdict(dict)
+    for pair in np.flatnonzero(1 - table.probabilities[:, 0] > table.threshold):
+        trigger, entity = table.triggers[pair], table.entities[pair]
+        role, head = table.roles[table.probabilities[pair, 1:].argmax()], doc[entity_heads[entity]]
+        roles = arguments[int(source.triggers.heads[trigger]), subtypes[trigger]]
+        filler = Filler(head.lower_, chains[entity], syntax.modifiers(head))
+        roles.setdefault(role, []).append(filler)
+    events = []
+    for row, subtype in enumerate(mentions.best_labels()):
+        span, word = doc[mentions.starts[row] : mentions.ends[row]], int(mentions.heads[row])
+        lemma = " ".join(token.lemma_.lower() or token.lower_ for token in span)
+        roles = arguments[word, subtype]
+        events.append(Event(doc[word], _text(span), lemma, subtype, roles, chain_at.get(word)))
+    return events
+
+
+def _text(span: Span) -> str:
+    return span.text.lower()
+
+
+def _unordered(first: str, second: str) -> str:
+    return "\t".join(sorted((first, second)))
+
+
+def _type_features(first: Event, second: Event) -> Iterator[str]:
+    types = event_type(first.subtype), event_type(second.subtype)
+    yield f"same type {types[0] == types[1]}"
+    yield f"same subtype {first.subtype == second.subtype}"
+    yield f"types {types[0]} {types[1]}"
+    yield f"subtypes {first.subtype} {second.subtype}"
+
+
+def _trigger_features(first: Event, second: Event) -> Iterator[str]:
+    yield f"same trigger {first.text == second.text}"
+    yield f"same lemma {first.lemma == second.lemma}"
+    yield f"triggers {first.text}\t{second.text}"
+    yield f"tags {first.head.tag_} {second.head.tag_}"
+    if syntax.is_noun(first.head) and syntax.is_noun(second.head):
+        yield f"same number {syntax.number(first.head) == syntax.number(second.head)}"
+        yield f"same modifiers {syntax.modifiers(first.head) == syntax.modifiers(second.head)}"
+
+
+def _argument_features(first: Event, second: Event) -> Iterator[str]:
+    shared = sorted(first.arguments.keys() & second.arguments.keys())
+    yield f"shared role {bool(shared)}"
+    pairs = [p for role in shared for p in product(first.arguments[role], second.arguments[role])]
+    if pairs:
+        yield f"same head {any(a.head == b.head for a, b in pairs)}"
+        yield f"same chain {any(a.chain == b.chain for a, b in pairs)}"
+        modified = [a.modifiers == b.modifiers for a, b in pairs if a.modifiers or b.modifiers]
+        yield f"same argument modifiers {any(modified) if modified else None}"
+    for name, event in (("first", first), ("second", second)):
+        own = sorted(event.arguments.keys() - shared)
+        yield from (f"only {name} {role}" for role in own)
+        yield f"only {name} count {sum(len(event.arguments[role]) for role in own)}"
