@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from types import EllipsisType
-from typing import Any
+from typing import Any, Final
 
 from spacy.tokens import Doc, Span, Token
 
@@ -13,6 +13,12 @@ from .groups import read_annotation, read_chains, read_link_probabilities, read_
 from .heads import head_of
 from .pins import Target, add_pins, describe_pin, link_pin, read_pins, remove_pins, subtype_pins
 from .state import Meta, edit_meta, edit_state, read_state
+
+EVENT_COLUMNS: Final = (
+    *("id", "subtype", "trigger", "start", "end"),
+    *("mentions", "mention_count", "realis", "negated", "score"),
+)
+"""The columns of `Findings.table` before those of the roles."""
 
 
 @dataclass(frozen=True)
@@ -146,6 +152,10 @@ class Findings:
         return [_row(event, roles) for event in events]
 
 
+def role_column(role: str) -> str:
+    return f"role_{role}" if role in EVENT_COLUMNS else role
+
+
 def _row(event: Event, roles: list[str]) -> dict[str, Any]:
     first = event.mentions[0]
     scores = [mention.score for mention in event.mentions if mention.score is not None]
@@ -161,10 +171,9 @@ def _row(event: Event, roles: list[str]) -> dict[str, Any]:
         "negated": Counter(m.negated for m in event.mentions).most_common(1)[0][0],
         "score": max(scores, default=None),
     }
-    fixed = set(row)
     for role in roles:
         fillers = [_one_line(a.span) for a in event.arguments if a.role == role]
-        row[f"role_{role}" if role in fixed else role] = "; ".join(fillers) or None
+        row[role_column(role)] = "; ".join(fillers) or None
     return row
 
 

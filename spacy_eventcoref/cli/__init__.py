@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from .annotate import annotate
 from .evaluate import evaluate
 from .check import check
 from .convert import convert
@@ -21,6 +22,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(annotate)
 app.command()(evaluate)
 app.command()(convert)
 app.command()(check)

@@ -1,0 +1,165 @@
+"""Where the pieces of a run's output go."""
+
+import gzip
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any, Literal, TypeAlias
+
+from filelock import FileLock, Timeout
+
+from ..errors import EventCorefError, InputError
+from . import journal
+
+IfExists: TypeAlias = Literal["refuse", "overwrite", "resume"]
+
+
+class Output:
+    """Standard output, or a device or named pipe: there is no going back to it."""
+
+    def __init__(self, path: Path | None, format: str) -> None:
+        self._path, self._is_docbin = path, format == "spacy"
+        self._is_zipped = path is not None and path.suffix.lower() == ".gz" and not self._is_docbin
+        self._files = ExitStack()
+        self._pieces: IO[bytes]
+
+    def finished_earlier(self) -> Iterator[tuple[str, str | None]]:
+        """The digest and failure of each document that an earlier run dealt with."""
+        return iter(())
+
+    def begin(self, opening: bytes) -> None:
+        if self._is_docbin:
+            self._pieces = self._files.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        else:
+            self._pieces = self._destination()
+        self._append(opening)
+
+    def has_room_for(self, piece: bytes) -> bool:
+        if not self._is_docbin:
+            return True
+        from .docbins import CAPACITY
+
+        return self._pieces.tell() + len(piece) <= CAPACITY
+
+    def write(self, digest: str, piece: bytes, failure: str | None) -> None:
+        self._append(piece)
+
+    def end(self, closing: bytes) -> None:
+        self._append(closing)
+        if self._is_docbin:
+            from .docbins import join
+
+            with self._naming_failures():
+                destination = self._destination()
+                destination.writelines(join(self._pieces))
+                destination.flush()
+
+    def close(self) -> None:
+        # Each write was flushed, so a failure here has been reported already.
+        with suppress(OSError):
+            self._files.close()
+
+    def _destination(self) -> IO[bytes]:
+        return sys.stdout.buffer if self._path is None else self._open(self._path, "wb")
+
+    def _open(self, path: Path, mode: str) -> IO[bytes]:
+        return self._files.enter_context(path.open(mode))
+
+    def _append(self, piece: bytes) -> bytes:
+        # A gzip file may have many members, and is whole after each.
+        stored = gzip.compress(piece, mtime=0) if self._is_zipped and piece else piece
+        with self._naming_failures():
+            self._pieces.write(stored)
+            self._pieces.flush()
+        return stored
+
+    @contextmanager
+    def _naming_failures(self) -> Iterator[None]:
+        try:
+            yield
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            name = self._path or "standard output"
+            raise EventCorefError(f"Cannot write to {name}: {error.strerror}.") from None
+
+
+class FileOutput(Output):
+    """A file, with a hidden journal beside it. A DocBin's pieces wait in a hidden file too."""
+
+    def __init__(
+        self, path: Path, format: str, if_exists: IfExists, settings: dict[str, Any]
+    ) -> None:
+        super().__init__(path, format)
+        self._file, self._settings = path, {"format": format, **settings}
+        self._journal_path = self._beside("journal")
+        self._pieces_path = self._beside("docs") if self._is_docbin else path
+        self._journal: IO[bytes]
+        has_journal = self._journal_path.is_file()
+        if if_exists == "refuse" and (
+            path.exists() or (has_journal and self._pieces_path.exists())
+        ):
+            found = "exists" if path.exists() else "was begun by an earlier run"
+            resume = ", or --resume to continue its run" if has_journal else ""
+            raise InputError(f"{path} {found}. Add --overwrite to replace it{resume}.")
+        if if_exists == "resume" and path.exists() and path.stat().st_size and not has_journal:
+            raise InputError(
+                f"{path} cannot be resumed: {self._journal_path.name} is not beside it. "
+                + journal.START_AGAIN
+            )
+        self._continues = if_exists == "resume" and has_journal and self._pieces_path.is_file()
+        self._lock()
+
+    def finished_earlier(self) -> Iterator[tuple[str, str | None]]:
+        if self._continues:
+            self._journal = self._open(self._journal_path, "r+b")
+            self._pieces = self._open(self._pieces_path, "r+b")
+            entries = journal.replay(self._journal, self._pieces, self._settings, self._file)
+            # The first piece is the opening.
+            if next(entries, None) is None:
+                self._continues = False
+                self._journal.close()
+                self._pieces.close()
+            yield from entries
+
+    def begin(self, opening: bytes) -> None:
+        with self._naming_failures():
+            if self._continues:
+                self._journal.truncate()
+                self._pieces.truncate()
+                return
+            # The journal comes first and whole, so that a kill at any point can be resumed.
+            draft = self._beside("journal.new")
+            draft.write_bytes(journal.first_line(self._settings))
+            draft.replace(self._journal_path)
+            self._journal = self._open(self._journal_path, "ab")
+            self._pieces = self._open(self._pieces_path, "w+b")
+        self.write("", opening, None)
+
+    def write(self, digest: str, piece: bytes, failure: str | None) -> None:
+        stored = self._append(piece)
+        with self._naming_failures():
+            self._journal.write(journal.entry_line(digest, stored, failure))
+            self._journal.flush()
+
+    def end(self, closing: bytes) -> None:
+        super().end(closing)
+        if self._is_docbin:
+            self._pieces.close()
+            self._pieces_path.unlink()
+
+    def _beside(self, suffix: str) -> Path:
+        return self._file.with_name(f".{self._file.name}.{suffix}")
+
+    def _lock(self) -> None:
+        path = self._beside("lock")
+        lock = FileLock(path)
+        with self._naming_failures(), suppress(Timeout):
+            self._file.parent.mkdir(parents=True, exist_ok=True)
+            lock.acquire(timeout=0)
+        if not lock.is_locked:
+            raise InputError(f"Another run is writing {self._file}. Wait for it, or stop it.")
+        self._files.callback(path.unlink, missing_ok=True)
+        self._files.callback(lock.release)

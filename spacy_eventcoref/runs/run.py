@@ -1,0 +1,79 @@
+"""One run, from its inputs to its output."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+
+from ..errors import InputError
+from .documents import Document
+from .job import Job
+from .journal import START_AGAIN
+from .outputs import Output
+from .workers import Workers, annotate_in_order, get_frame
+
+
+@dataclass
+class Run:
+    job: Job
+    output: Output
+    tell: Callable[[str], None]
+    advance: Callable[[], object]
+    """Called after each document."""
+    annotated: int = 0
+    resumed: int = 0
+    failed: int = 0
+    has_begun: bool = False
+    """Whether the output was touched."""
+
+    def go(self, inputs: Iterable[Document | InputError], hire: Callable[[], Workers]) -> None:
+        documents = self._readable(inputs)
+        first = list(islice(documents, 1))
+        if self.failed and not first:
+            return
+        job = replace(self.job, fields=tuple(first[0].fields if first else ()))
+        documents = chain(first, documents)
+        self._skip_finished(documents)
+        with closing(hire()) as workers:
+            opening, ending = get_frame(workers, job)
+            self.output.begin(opening)
+            self.has_begun = True
+            for document, result in annotate_in_order(workers, job, documents):
+                if not self.output.has_room_for(result.piece):
+                    self._fail(
+                        f"A DocBin holds no more, so {document.place} and all after it were left "
+                        "out. Annotate those into another file, or use --format jsonl."
+                    )
+                    break
+                self.output.write(document.digest(), result.piece, result.failure)
+                for warning in result.warnings:
+                    self.tell(f"warning: {warning}")
+                if result.failure:
+                    self._fail(result.failure)
+                else:
+                    self.annotated += 1
+                self.advance()
+        self.output.end(ending)
+
+    def _readable(self, inputs: Iterable[Document | InputError]) -> Iterator[Document]:
+        for found in inputs:
+            if isinstance(found, InputError):
+                self._fail(str(found))
+            else:
+                yield found
+
+    def _skip_finished(self, documents: Iterator[Document]) -> None:
+        for digest, failure in self.output.finished_earlier():
+            document = next(documents, None)
+            if document is None or document.digest() != digest:
+                how = f"has changed at {document.place}" if document else "has become shorter"
+                raise InputError(f"Cannot resume: the input {how}. {START_AGAIN}")
+            if failure:
+                self._fail(failure)
+            else:
+                self.resumed += 1
+            self.advance()
+
+    def _fail(self, message: str) -> None:
+        self.failed += 1
+        self.tell(f"error: {message}")

@@ -1,0 +1,84 @@
+"use strict";
+(() => {
+  const listed = (element, name) => element?.getAttribute(name)?.split(" ") ?? [];
+  const holding = (root, name, value) => [...root.querySelectorAll(`[${name}~="${value}"]`)];
+  const subject = (element) => element?.closest?.("[data-events], [data-change]");
+  let lit = [];
+
+  function mark(element, name) {
+    element.classList.add(name);
+    lit.push(element);
+  }
+
+  // Light an event's mentions, arguments and card; or the words that a change is about.
+  function light(element) {
+    for (const each of lit) {
+      each.classList.remove("lit", "filler");
+      each.removeAttribute("data-role");
+    }
+    lit = [];
+    if (!element) return;
+    const article = element.closest("article");
+    const events = listed(element, "data-events");
+    for (const event of events) {
+      for (const each of holding(article, "data-events", event)) mark(each, "lit");
+      for (const filler of holding(article, "data-argument-of", event)) {
+        mark(filler, "filler");
+        const own = JSON.parse(filler.dataset.roles ?? "[]").filter(([of]) => events.includes(of));
+        if (own.length) filler.dataset.role = [...new Set(own.map(([, role]) => role))].join(", ");
+      }
+    }
+    for (const change of listed(element, "data-change")) {
+      for (const each of [element, ...holding(article, "data-changes", change)]) mark(each, "lit");
+    }
+    if (element.closest(".text")) reveal(article.querySelector("aside"));
+  }
+
+  // Scroll the side list alone: the page must not move under the pointer.
+  function reveal(aside) {
+    const card = aside.querySelector(".lit")?.getBoundingClientRect();
+    if (!card) return;
+    const view = aside.getBoundingClientRect();
+    if (card.top < view.top || card.bottom > view.bottom) aside.scrollTop += card.top - view.top - 8;
+  }
+
+  function goToCard(mention) {
+    const [key] = listed(mention, "data-mentions");
+    holding(mention.closest("article"), "data-mention", key)[0].focus();
+  }
+
+  function followChain(mention, step) {
+    const [event, position] = listed(mention, "data-mentions")[0].split(".");
+    const key = `${event}.${Number(position) + step}`;
+    holding(mention.closest("article"), "data-mentions", key)[0]?.focus();
+  }
+
+  document.addEventListener("mouseover", (e) => {
+    light(subject(e.target) ?? subject(document.activeElement));
+  });
+  document.addEventListener("focusin", (e) => light(subject(e.target)));
+  document.addEventListener("focusout", () => light(null));
+  document.addEventListener("change", (e) => {
+    e.target.closest("article").querySelector("aside").scrollTop = 0;
+  });
+  document.addEventListener("click", (e) => {
+    const button = e.target.closest("button");
+    if (!button) return;
+    const article = button.closest("article");
+    if (button.dataset.mention) {
+      holding(article, "data-mentions", button.dataset.mention)[0].focus();
+    } else {
+      const change = button.closest("[data-change]").dataset.change;
+      holding(article, "data-changes", change)[0].scrollIntoView({ block: "nearest" });
+    }
+  });
+  document.addEventListener("keydown", (e) => {
+    if (e.key === "Escape") return light(null);
+    if (!e.target.dataset.mentions || e.altKey || e.ctrlKey || e.metaKey) return;
+    if (e.key === "Enter" || e.key === " ") goToCard(e.target);
+    else if (e.key === "ArrowRight") followChain(e.target, 1);
+    else if (e.key === "ArrowLeft") followChain(e.target, -1);
+    else return;
+    e.preventDefault();
+  });
+})();

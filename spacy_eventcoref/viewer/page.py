@@ -1,0 +1,129 @@
+"""A self-contained web page of a Doc's events."""
+
+import base64
+import hashlib
+import html
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any, Final
+
+from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup
+from spacy.tokens import Doc
+
+from ..annotations.state import read_meta
+from ..annotations.views import Event, Findings
+from . import wording
+from .stretches import Mark, stretches
+
+CLOSING: Final = "</main>\n</body>\n</html>\n"
+
+_COLOURS = 8
+
+
+class Page(str):
+    """The page's HTML. A notebook shows it in a frame, which keeps the two's styles apart."""
+
+    __slots__ = ()
+
+    def _repr_html_(self) -> str:
+        return (
+            f'<iframe title="Events" sandbox="allow-scripts" srcdoc="{html.escape(self)}" '
+            'style="display:block;width:100%;height:36rem;border:1px solid #8886"></iframe>'
+        )
+
+
+def render(doc: Doc) -> Page:
+    """The HTML of a page that shows the Doc's events. It needs no other file and no network."""
+    return Page(opening(str(read_meta(doc).get("id", "Events"))) + section(doc) + CLOSING)
+
+
+def opening(title: str) -> str:
+    style, script = _asset("page.css"), _asset("page.js")
+    policy = f"default-src 'none'; style-src '{_hash(style)}'; script-src '{_hash(script)}'"
+    return str(_macros().opening(title, policy, Markup(style), Markup(script)))
+
+
+def section(doc: Doc) -> str:
+    """One document. Sections use no ids, so that any number can follow one opening."""
+    found = Findings(doc)
+    events = found.events
+    main, minor = wording.by_prominence(events)
+    cards = [_Card(number, event) for number, event in enumerate(main + minor, start=1)]
+    changes = found.report.get("changes")
+    marks = [mark for card in cards for mark in card.marks()] + list(_change_marks(changes or []))
+    return str(
+        _macros().section(
+            title=read_meta(doc).get("id", "Events"),
+            lang=doc.lang_ if doc.lang_ != "xx" else "",
+            tally=wording.tally(events),
+            stretches=stretches(doc.text, marks),
+            main=cards[: len(main)],
+            minor=cards[len(main) :],
+            changes=changes,
+            hit_limit=found.report.get("status") == "limit",
+        )
+    )
+
+
+@dataclass(frozen=True)
+class _Card:
+    number: int
+    event: Event
+
+    @property
+    def is_chain(self) -> bool:
+        return len(self.event.mentions) > 1
+
+    @property
+    def style(self) -> str:
+        if self.is_chain:
+            return f"chain colour{(self.number - 1) % _COLOURS}"
+        return "single" if wording.is_typed(self.event) else "minor"
+
+    def marks(self) -> Iterator[Mark]:
+        event, count = self.event, len(self.event.mentions)
+        for position, mention in enumerate(event.mentions, start=1):
+            facts = [
+                event.subtype or "Event",
+                f"event {self.number}, mention {position} of {count}" if self.is_chain else "",
+                wording.modality(mention),
+            ]
+            for part in mention.parts:
+                yield Mark(
+                    part.start_char,
+                    part.end_char,
+                    "trigger",
+                    str(self.number),
+                    label=", ".join(filter(None, facts)),
+                    style=self.style,
+                    mention=f"{self.number}.{position}" if part is mention.parts[0] else "",
+                    tag=str(self.number) if self.is_chain and part is mention.parts[-1] else "",
+                )
+            for argument in mention.arguments:
+                start, end = argument.span.start_char, argument.span.end_char
+                yield Mark(start, end, "argument", str(self.number), label=argument.role)
+
+
+def _change_marks(changes: list[dict[str, Any]]) -> Iterator[Mark]:
+    for number, change in enumerate(changes, start=1):
+        for mention in change["mentions"]:
+            yield Mark(mention["start"], mention["end"], "change", str(number))
+
+
+@cache
+def _macros() -> Any:
+    templates = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    return templates.from_string(_asset("page.html"), {"wording": wording}).module
+
+
+def _asset(name: str) -> str:
+    return files("spacy_eventcoref.viewer").joinpath(name).read_text(encoding="utf-8")
+
+
+def _hash(content: str) -> str:
+    return f"sha256-{base64.b64encode(hashlib.sha256(content.encode()).digest()).decode()}"

@@ -1,0 +1,89 @@
+"""A Doc's events as text to read on a terminal."""
+
+import textwrap
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from spacy.tokens import Doc
+
+from ..annotations.state import read_meta
+from ..annotations.views import Event, EventMention, Findings
+from .wording import by_prominence, counted, modality, one_line, participants, tally, trigger_words
+
+_WIDTH = 100
+_CONTEXT = 32
+
+
+def describe(doc: Doc) -> str:
+    events = Findings(doc).events
+    main, minor = by_prominence(events)
+    sentences = _Sentences(doc)
+    title = f"{one_line(str(read_meta(doc).get('id', 'Document')))}: {tally(events)}"
+    blocks = [title + (" (s1 is sentence 1)" if events else "")]
+    blocks += ["\n".join(_in_full(event, sentences)) for event in main]
+    if minor:
+        heading = f"{counted(len(minor), 'event')} of no listed type, mentioned once"
+        blocks.append("\n".join([heading, *_in_brief(minor, sentences)]))
+    return "\n\n".join(blocks) + "\n\n"
+
+
+class _Sentences:
+    def __init__(self, doc: Doc) -> None:
+        self._spans = list(doc.sents) if doc.has_annotation("SENT_START") else [doc[:]]
+        self._starts = [span.start for span in self._spans]
+        self._text = doc.text
+
+    def _number(self, token: int) -> int:
+        return bisect_right(self._starts, token)
+
+    def label(self, mention: EventMention) -> str:
+        return f"s{self._number(mention.trigger.start)}".ljust(len(str(len(self._spans))) + 1)
+
+    def in_context(self, mention: EventMention) -> str:
+        trigger = mention.trigger
+        first = self._spans[self._number(trigger.start) - 1].start_char
+        last = self._spans[self._number(trigger.end - 1) - 1].end_char
+        # The brackets keep the spaces next to the trigger when the rest are tidied.
+        before = one_line(f"{self._text[first : trigger.start_char]}[")
+        after = one_line(f"]{self._text[trigger.end_char : last]}")
+        if len(before) > _CONTEXT + 4:
+            before = "..." + before[-_CONTEXT - 1 :].split(" ", 1)[-1]
+        if len(after) > _CONTEXT + 4:
+            after = after[: _CONTEXT + 1].rsplit(" ", 1)[0] + "..."
+        return f"{before}{trigger_words(mention)}{after}"
+
+
+def _in_full(event: Event, sentences: _Sentences) -> Iterator[str]:
+    count = len(event.mentions)
+    subtype = one_line(event.subtype) or "Event"
+    yield subtype + (f", {count} mentions" if count > 1 else "")
+    for mention in event.mentions:
+        yield f"  {sentences.label(mention)}  {sentences.in_context(mention)}{_remark(mention)}"
+    indent = " " * (len(sentences.label(event.mentions[0])) + 4)
+    yield from _wrapped(_roles(event), indent)
+
+
+def _in_brief(events: list[Event], sentences: _Sentences) -> Iterator[str]:
+    names = [trigger_words(event.mentions[0]) + _remark(event.mentions[0]) for event in events]
+    width = min(max(map(len, names)), 24)
+    for event, name in zip(events, names, strict=True):
+        start = f"  {sentences.label(event.mentions[0])}  {name.ljust(width)}  "
+        yield from _wrapped(_roles(event), start) or [start.rstrip()]
+
+
+def _remark(mention: EventMention) -> str:
+    return f" ({words})" if (words := modality(mention)) else ""
+
+
+def _roles(event: Event) -> str:
+    return "; ".join(f"{role}: {', '.join(names)}" for role, names in participants(event).items())
+
+
+def _wrapped(text: str, start: str) -> list[str]:
+    return textwrap.wrap(
+        text,
+        max(_WIDTH, len(start) + _CONTEXT),
+        initial_indent=start,
+        subsequent_indent=" " * len(start),
+        break_on_hyphens=False,
+    )
