@@ -7,12 +7,15 @@ vars:
   seed: 0
   # Parses and encoder output, kept between runs.
   cache: training/cache
+  # The CoNLL-2012 folder, which holds train, development and test. Empty: OntoGUM and OpenBoek.
+  conll2012: ""
 
 directories: [corpus, training, results, packages]
 
 workflows:
   en: [en-data, en-corpus, en-train, en-evaluate, en-package]
   casie: [casie-data, en-export, casie-train, casie-evaluate, casie-package]
+  li2012: [li2012-tables]
 
 commands:
   - name: en-data
@@ -89,3 +92,15 @@ commands:
     help: Build the wheels.
     script:
       - python -m workflows.package training/casie --name eventcoref_casie
+
+  - name: li2012-tables
+    help: Rerun Li (2012) on each language, and write its tables, pipelines and CoNLL files.
+    script:
+      - >-
+        python -m workflows.li2012 ontogum:en openboek:nl --fetch
+        "--conll2012=${vars.conll2012}"
+
+  - name: li2012-text
+    help: The same on OntoGUM's raw text, with trees projected from spaCy's parse.
+    script:
+      - python -m workflows.li2012 ontogum:en_core_web_md --fetch --output results/li2012-text

@@ -25,6 +25,7 @@ from spacy_eventcoref.models.downloads import base_pipeline
 from spacy_eventcoref.training.documents import TrainingDoc
 from spacy_eventcoref.training.projection import project
 
+from . import data
 from .li2012_experiment import CHAINS, MENTIONS, PREDICTED, SETTINGS, Experiment, describe, score
 from .li2012_tables import tables
 from .script import run
@@ -75,6 +76,7 @@ def main(
         ),
     ],
     folder: Annotated[Path, typer.Option(help="Where the .spacy files are.")] = Path("corpus"),
+    fetch: Annotated[bool, typer.Option(help="Fetch and convert public corpora first.")] = False,
     conll2012: Annotated[
         str, typer.Option(help="The CoNLL-2012 folder. Its languages replace the corpora.")
     ] = "",
@@ -84,6 +86,8 @@ def main(
     """Write the tables, scores.json and, per corpus, the pipeline and the CoNLL files."""
     settings = spacy.util.load_config(config, interpolate=True)
     chosen = list(_convert(Path(conll2012), folder)) if conll2012 else _parse(corpora, folder)
+    if fetch and not conll2012:
+        data.main([corpus.name for corpus in chosen], folder)
     results = {corpus.name: _run(corpus, settings, output / corpus.name) for corpus in chosen}
     means = {
         setting: fmean(result["test"][setting]["conll"] for result in results.values())
