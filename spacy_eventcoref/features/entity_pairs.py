@@ -48,7 +48,7 @@ class EntityPairFeatures(PairFeatures):
         kind = hash_strings(mentions.best_labels())
         same_head = same(table.lemma[heads])
         same_speaker = same(_speakers(table, heads)) & same(table.in_quotes[heads])
-        sentences = table.sentence[later] - table.sentence[earlier]
+        sentences = np.abs(table.sentence[later] - table.sentence[earlier])
         columns.category("forms", form[first], form[second], same_speaker)
         columns.category("kinds", kind[first], kind[second])
         columns.category("kind form", kind[first], form[second])

@@ -170,7 +170,7 @@ class _Pairs:
     def add_positions(self) -> None:
         table, first, second = self.table, self.first, self.second
         earlier, later = self.heads[first], self.heads[second]
-        sentences = table.sentence[later] - table.sentence[earlier]
+        sentences = np.abs(table.sentence[later] - table.sentence[earlier])
         _, which, counts = np.unique(
             table.lemma[self.heads], return_inverse=True, return_counts=True
         )

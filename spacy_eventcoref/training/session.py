@@ -100,7 +100,7 @@ def _parse(items: list[TrainingDoc], base: list[tuple[str, Any]], cache: Path | 
         weights = [p.to_bytes(exclude=["vocab"]) for _, p in base if hasattr(p, "to_bytes")]
         folder = cache / _digest(b"".join(weights)).hex()
         folder.mkdir(parents=True, exist_ok=True)
-        files = {item: folder / _digest(item.doc.to_bytes()).hex() for item in items}
+        files = {item: folder / _input_digest(item.doc).hex() for item in items}
     missing = []
     for item in items:
         if item in files and files[item].is_file():
@@ -118,6 +118,11 @@ def _parse(items: list[TrainingDoc], base: list[tuple[str, Any]], cache: Path | 
             partial = files[item].with_suffix(f".{os.getpid()}")
             partial.write_bytes(doc.to_bytes())
             partial.replace(files[item])
+
+
+def _input_digest(doc: Doc) -> bytes:
+    tokens = doc.to_array(["ORTH", "SPACY", "SENT_START", "TAG", "LEMMA"]).tobytes()
+    return _digest(tokens + repr(read_meta(doc)).encode())
 
 
 def _digest(data: bytes) -> bytes:
