@@ -9,12 +9,23 @@ vars:
   cache: training/cache
   # The CoNLL-2012 folder, which holds train, development and test. Empty: OntoGUM and OpenBoek.
   conll2012: ""
+  # Folders of the KBP 2015 training and evaluation releases, and of the Rich ERE releases (with
+  # commas between them). Empty: CASIE and MEANTIME.
+  kbp2015_train: ""
+  kbp2015_test: ""
+  rich_ere: ""
+  # The ACE 2005 folder. Empty: CEC and UMR.
+  ace2005: ""
+  # A folder of Chinese word lists. Empty: they are induced from the training data.
+  lexicons: ""
 
 directories: [corpus, training, results, packages]
 
 workflows:
   en: [en-data, en-corpus, en-train, en-evaluate, en-package]
   casie: [casie-data, en-export, casie-train, casie-evaluate, casie-package]
+  lu2016: [lu2016-tables]
+  lu2016-zh: [lu2016-zh-tables]
   li2012: [li2012-tables]
 
 commands:
@@ -104,3 +115,17 @@ commands:
     help: The same on OntoGUM's raw text, with trees projected from spaCy's parse.
     script:
       - python -m workflows.li2012 ontogum:en_core_web_md --fetch --output results/li2012-text
+
+  - name: lu2016-tables
+    help: Fit the English systems of Lu et al. (2016), and write Tables 4 and 5 to results/.
+    script:
+      - >-
+        python -m workflows.lu2016 en --kbp-train "${vars.kbp2015_train}"
+        --kbp-test "${vars.kbp2015_test}" --rich-ere "${vars.rich_ere}" --cache ${vars.cache}
+
+  - name: lu2016-zh-tables
+    help: The same for Chinese, by five-fold cross-validation.
+    script:
+      - >-
+        python -m workflows.lu2016 zh --ace "${vars.ace2005}" --lexicons "${vars.lexicons}"
+        --cache ${vars.cache}
