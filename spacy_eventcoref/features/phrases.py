@@ -30,7 +30,7 @@ def project_phrases(sentence: Span) -> list[Phrase]:
     """Parents come first. Of two phrases that crossing arcs make cross, the later is left out."""
     words = [token for token in sentence if not (token.is_space or _is_punctuation(token))]
     dependents: dict[int, list[Token]] = {word.i: [] for word in words}
-    order = []
+    order: list[Token] = []
     for word in words:
         head = next((above for above in word.ancestors if above.i in dependents), None)
         (order if head is None else dependents[head.i]).append(word)

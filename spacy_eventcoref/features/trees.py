@@ -33,8 +33,8 @@ class Trees:
     def __init__(self, table: TokenTable, phrases: Iterable[Phrase]) -> None:
         self.tokens = table
         size, strings = table.size, table.doc.vocab.strings
-        tags = np.where(table.tag == 0, table.pos, table.tag)[:-1]
-        self.labels: list[str] = [strings[tag] for tag in tags.tolist()]
+        tags = zip(table.tag[:-1].tolist(), table.pos[:-1].tolist(), strict=True)
+        self.labels: list[str] = [strings[tag or pos] for tag, pos in tags]
         self.starts, self.ends = list(range(size)), list(range(1, size + 1))
         self.parents, self.depths = [-1] * size, [0] * size
         self.children: list[list[int]] = [[] for _ in range(size)]

@@ -72,7 +72,7 @@ class Profiles:
     @cached_property
     def head_name(self) -> Hashes:
         """The tag of the name that holds the head."""
-        return self.doc.to_array("ENT_TYPE")[self.heads]
+        return self.doc.to_array("ENT_TYPE").astype(np.uint64)[self.heads]
 
     @cached_property
     def in_name(self) -> Bools:
@@ -116,7 +116,8 @@ class Profiles:
     @cached_property
     def is_predicate(self) -> Bools:
         tokens = [predicate["token"] for predicate in self.meta.get("predicates", ())]
-        return np.isin(self.starts, tokens) & (self.length == 1)
+        found: Bools = np.isin(self.starts, tokens) & (self.length == 1)
+        return found
 
     @cached_property
     def words(self) -> Ints:
