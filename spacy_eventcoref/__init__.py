@@ -1,7 +1,8 @@
 """Events, their participants and event coreference for spaCy."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from .lazy import lazy_attributes
 
 if TYPE_CHECKING:
     from .annotations.extensions import register_extensions
@@ -20,10 +21,4 @@ _HOMES = {
     "register_extensions": ".annotations.extensions",
     "render": ".viewer",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    globals()[name] = getattr(import_module(_HOMES[name], __name__), name)
-    return globals()[name]
+__getattr__ = lazy_attributes(__name__, _HOMES)

@@ -1,5 +1,6 @@
 """Read parsed JSON with errors that name the place."""
 
+import re
 from collections.abc import Collection
 from difflib import get_close_matches
 from typing import Any, NoReturn, TypeVar
@@ -7,6 +8,7 @@ from typing import Any, NoReturn, TypeVar
 from ..errors import InputError
 
 _T = TypeVar("_T")
+_NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
 _KINDS = {
     str: "a string",
     int: "a whole number",
@@ -76,6 +78,8 @@ class JsonObject:
         return self._as(int, value[0], name), self._as(int, value[1], name)
 
     def _as(self, kind: type[_T], value: Any, name: str) -> _T:
+        if kind in (int, float) and isinstance(value, str) and _NUMBER.fullmatch(value):
+            value = float(value)
         if kind is list and isinstance(value, tuple):
             value = list(value)
         elif kind is float and type(value) is int:

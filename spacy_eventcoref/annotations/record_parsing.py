@@ -35,6 +35,8 @@ def parse_record(value: object, origin: str = "") -> Draft:
     draft = Draft(record.origin, text, _meta(record))
     if record_id is not None:
         draft.meta["id"] = str(record_id)
+    record.get("report", dict)
+    record.list_of("pins", dict)
     draft.state = {name: deepcopy(record.values[name]) for name in STATE_FIELDS if name in record}
     _read_words(record, draft)
     for number, entity in enumerate(record.children("entities"), start=1):
@@ -101,7 +103,7 @@ def _read_events(record: JsonObject, draft: Draft) -> None:
                 extent = _extent(argument, draft.text) if has_span else None
                 if extent and entity_id is None and "format_version" not in record:
                     entity_id = entity_at.get(extent)
-                role, score = argument.need("role", str), argument.get("score", float)
+                role, score = argument.need("role", str).strip(), argument.get("score", float)
                 draft.arguments.append(DraftArgument(trigger.id, role, extent, entity_id, score))
 
 
@@ -125,7 +127,7 @@ def _mentions(chain: JsonObject, text: str, label_key: str, name: str) -> list[D
             DraftMention(
                 str(mention.values["id"]) if "id" in mention else f"{name}.{number}",
                 parts or [_extent(mention, text)],
-                label or "",
+                (label or "").strip(),
                 _inside(mention, text, mention.pair("head")) if "head" in mention else None,
                 realis and realis.lower(),
                 mention.get("negated", bool),
@@ -166,8 +168,10 @@ def _composed(text: str) -> str:
 
 
 def _only_occurrence(span: JsonObject, text: str, quoted: str) -> Range:
+    forms = {quoted, unicodedata.normalize("NFD", quoted), _composed(quoted)}
+    words = "|".join(map(re.escape, sorted(forms)))
     # Whole words first, so that "he" is not found in "the"; Chinese has no word edges.
-    for pattern in (rf"(?<!\w){re.escape(quoted)}(?!\w)", re.escape(quoted)):
+    for pattern in (rf"(?<!\w)(?:{words})(?!\w)", words):
         found = [match.span() for match in islice(re.finditer(pattern, text), 5)]
         if len(found) == 1:
             return found[0]

@@ -39,7 +39,8 @@ def to_dict(doc: Doc, *, tokens: bool = True) -> dict[str, Any]:
     record.update({name: _plain(state[name]) for name in STATE_FIELDS if state.get(name)})
     if len(doc) and doc.has_annotation("SENT_START"):
         record["sentences"] = [[sentence.start_char, sentence.end_char] for sentence in doc.sents]
-    if tokens:
+    # Pins, trees and predicates count tokens.
+    if tokens or "pins" in record or "trees" in meta or "predicates" in meta:
         record["tokens"] = [[token.idx, token.idx + len(token)] for token in doc]
         if meta.get("pretokenized"):
             record.update(_given_input(doc))

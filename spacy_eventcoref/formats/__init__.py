@@ -1,19 +1,24 @@
 """Readers and writers of corpus formats."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from ..lazy import lazy_attributes
 
 if TYPE_CHECKING:
+    from .conll import write_conll
     from .corpus import read_corpus
+    from .jsonl import write_jsonl
     from .report import ReadReport
+    from .tbf import write_tbf
 
-__all__ = ["ReadReport", "read_corpus"]
+__all__ = ["ReadReport", "read_corpus", "write_conll", "write_jsonl", "write_tbf"]
 
 # Imported on first use: `eventcoref score` needs this package, but not spaCy.
-_HOMES = {"ReadReport": ".report", "read_corpus": ".corpus"}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name], __name__), name)
+_HOMES = {
+    "ReadReport": ".report",
+    "read_corpus": ".corpus",
+    "write_conll": ".conll",
+    "write_jsonl": ".jsonl",
+    "write_tbf": ".tbf",
+}
+__getattr__ = lazy_attributes(__name__, _HOMES)

@@ -10,7 +10,7 @@ from ..errors import EventCorefError, InputError
 from .ace_text import AceText, without_tags
 from .kbp_labels import subtype_label
 from .quotes import best_version, locate
-from .source import Source, plain_name, shuffled
+from .source import Source, beside, plain_name, shuffled
 from .xml_files import attribute, describe, number, read_xml
 
 _FOLDS = 5
@@ -48,7 +48,7 @@ class _Document:
         self._root = read_xml(source, path)
         if self._root.find("document") is None:
             raise InputError(f"{path} has no <document>. Is it an ACE annotation file?")
-        sgm = source.text(path.with_name(path.name.replace(_SUFFIX, ".sgm")))
+        sgm = source.text(beside(path, f"{doc_id}.sgm"))
         quotes = [(_extent(seq, path), seq.text or "") for seq in self._root.iter("charseq")]
         self._text = AceText(best_version([sgm], quotes, without_tags), source.lang)
         self._draft = Draft(

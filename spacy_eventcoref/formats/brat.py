@@ -12,7 +12,7 @@ from ..errors import InputError
 from .files import split_lines
 from .links import chains_of
 from .quotes import best_version, locate_parts
-from .source import Source, stem
+from .source import Source, beside, stem
 
 _SPAN = re.compile(r"(T\S*)\s+(\S+) (\d+ \d+(?:;\d+ \d+)*)(?:\s+(.*))?")
 _PAIR = re.compile(r"(.+):([^:]+)")
@@ -85,8 +85,7 @@ def _parse(source: Source, path: Path) -> _Standoff:
 def _draft(source: Source, path: Path) -> Draft:
     standoff = _parse(source, path)
     quotes = [(parts[0], quoted) for _, parts, quoted in standoff.spans.values()]
-    text_path = path.with_name(".txt".join(path.name.rsplit(".ann", 1)))
-    text = best_version([source.text(text_path)], quotes)
+    text = best_version([source.text(beside(path, f"{stem(path)}.txt"))], quotes)
     folder = source.path if source.path.is_dir() else source.path.parent
     doc_id = path.relative_to(folder).with_name(stem(path)).as_posix()
     draft = Draft(str(path), text, {"id": doc_id, "source": "brat"})

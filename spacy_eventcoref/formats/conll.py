@@ -38,7 +38,7 @@ def read(source: Source, *, events: bool = False, automatic: bool = False) -> It
 
 
 def read_file(source: Source, path: Path, layer: ChainLayer = "entity_coref") -> Iterator[Draft]:
-    for document in parse_conll(source.text(path), str(path)):
+    for document in parse_conll(source.unix_text(path), str(path)):
         part = f"{PART_SEPARATOR}{document.part}" if document.part else ""
         meta: Meta = {"id": (document.name or path.stem) + part, "source": "conll2012"}
         if "/" in document.name:

@@ -11,7 +11,7 @@ from .source import Source, stem
 
 _DEV_TOPICS = {2, 5, 12, 18, 21, 23, 34, 35}
 _FIRST_TEST_TOPIC = 36
-_ROW = re.compile(r'"?(\d+)"?[,;\t]\s*"?(\w+)"?[,;\t]\s*"?(\d+)"?')
+_ROW = re.compile(r'[" ]*(\d+)[" ]*[,;\t][" ]*(\w+)[" ]*[,;\t][" ]*(\d+)', re.ASCII)
 
 
 def read(source: Source) -> Iterator[Draft]:
@@ -35,7 +35,7 @@ def _validated_sentences(source: Source) -> dict[str, list[int]]:
     for number, line in enumerate(split_lines(source.text(path)), start=1):
         if row := _ROW.match(line.strip()):
             sentences.setdefault(f"{row[1]}_{row[2]}", []).append(int(row[3]))
-        elif number > 1 and line.strip(",; \t"):
+        elif line.strip(",; \t") and not line.lower().lstrip('" ').startswith("topic"):
             raise InputError(f"{path}, line {number}: expected topic, file and sentence number.")
     return sentences
 

@@ -137,8 +137,13 @@ def parse_json(text: str, origin: str) -> Any:
 
 
 def read_json_lines(path: Path | str, encoding: str | None = None) -> Iterator[tuple[str, Any]]:
-    """Each line's place, for messages, and its value."""
-    for number, line in enumerate(split_lines(read_text(path, encoding)), start=1):
+    """Each record's place, for messages, and its value. One JSON array of records will do too."""
+    text = read_text(path, encoding)
+    if text.lstrip().startswith("["):
+        for number, value in enumerate(parse_json(text, str(path)), start=1):
+            yield f"{path}, record {number}", value
+        return
+    for number, line in enumerate(split_lines(text), start=1):
         if line.strip():
             origin = f"{path}, line {number}"
             yield origin, parse_json(line, origin)

@@ -25,7 +25,7 @@ def read(source: Source) -> Iterator[Draft]:
                 f"{path} has no {name}.ptb in const/ or no {name}.conllu in dep/. "
                 "Give the whole GUM folder."
             )
-        text = source.text(path).replace("# begin document", BEGIN_MARKER)
+        text = source.unix_text(path).replace("# begin document", BEGIN_MARKER)
         for document in parse_conll(text.replace("# end document", END_MARKER), str(path)):
             columns = _words(source, words[name])
             columns.tags, columns.trees = _trees(source.text(trees[name]), trees[name])

@@ -10,7 +10,7 @@ from typing import Final
 
 from ..annotations.json_values import JsonObject
 from ..errors import InputError
-from .files import parse_json, read_json_lines, read_text
+from .files import parse_json, read_json_lines, read_text, split_lines
 
 SPLITS: Final = ("train", "dev", "test")
 
@@ -75,6 +75,10 @@ class Source:
     def text(self, path: Path) -> str:
         return read_text(path, self.encoding)
 
+    def unix_text(self, path: Path) -> str:
+        """For formats of lines, where no offset counts the line ends."""
+        return "\n".join(split_lines(self.text(path)))
+
     def json(self, path: Path) -> object:
         return parse_json(self.text(path), str(path))
 
@@ -84,7 +88,17 @@ class Source:
 
 
 def plain_name(path: Path) -> str:
-    return unicodedata.normalize("NFC", path.name).removesuffix(".gz")
+    """Without .gz, and with the extension in lower case."""
+    name = Path(unicodedata.normalize("NFC", path.name).removesuffix(".gz"))
+    return name.stem + name.suffix.lower()
+
+
+def beside(path: Path, name: str) -> Path:
+    """The file of that name in the same folder, in any case, gzipped or not."""
+    exact = path.with_name(name)
+    if exact.exists():
+        return exact
+    return next((p for p in path.parent.iterdir() if plain_name(p).lower() == name.lower()), exact)
 
 
 def stem(path: Path) -> str:

@@ -56,7 +56,7 @@ def read(
     """`texts` is the folder of source texts and token tables, if not that of the file."""
     sources = SourceTexts(source, texts)
     for path in source.files("*.tbf"):
-        for document in parse_tbf(source.text(path), str(path)):
+        for document in parse_tbf(source.unix_text(path), str(path)):
             table = sources.token_table(document.id, path) if token_offsets else None
             if table:
                 parts, quotes = _token_parts(document, path, _token_table(source, table))

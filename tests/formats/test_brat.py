@@ -24,7 +24,7 @@ R2\tEmploys Arg1:T1 Arg2:T2
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_events_chains_and_attributes(tmp_path, line_end):
-    files = {"a.txt": TEXT.replace("\n", line_end), "a.ann": ANN.replace("\n", line_end)}
+    files = {"a.TXT": TEXT.replace("\n", line_end), "a.ANN": ANN.replace("\n", line_end)}
     (doc,), reasons = read("brat", write(tmp_path, files))
     assert events(doc) == [["fired", "laid them off"]]
     assert entities(doc) == [["Lena", "She"], ["Raj"], ["Bo"]]

@@ -31,8 +31,9 @@ def read_one(folder, text, **options):
     return doc, reasons
 
 
-def test_every_column_is_read(tmp_path):
-    doc, _ = read_one(tmp_path, ENGLISH)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_every_column_is_read(tmp_path, line_end):
+    doc, _ = read_one(tmp_path, ENGLISH.replace("\n", line_end))
     meta = doc._.eventcoref.meta
     assert [sentence.text for sentence in doc.sents] == ["Ada Okoye sold her farm.", "(That)"]
     assert (doc[2].tag_, doc[2].lemma_) == ("VBD", "sell")

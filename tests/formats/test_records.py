@@ -5,6 +5,7 @@ import spacy
 from spacy.tokens import DocBin
 
 from spacy_eventcoref import from_dict
+from spacy_eventcoref.annotations.records import to_dict
 from spacy_eventcoref.errors import InputError
 
 from .reading import events, read, roles, triggers, write
@@ -52,7 +53,7 @@ def test_a_token_is_split_where_a_mention_needs_it():
         (record({"text": "bombed"}), "'bombed' is not in the text"),
         (record({"start": 6, "end": 13, "text": "shelled"}), "is ' shelle', not 'shelled'"),
         (record({"start": 7, "end": 700}), "no span of a text"),
-        (record({"start": "7", "end": 14}), '"start" must be a whole number'),
+        (record({"start": "seven", "end": 14}), '"start" must be a whole number'),
         (record({"start": 24, "end": 26}), "holds no text"),
         (record({"text": "hurt", "argument": []}), 'Did you mean "arguments"'),
         (record({"text": "hurt", "realis": "maybe"}), "Use actual, generic, other"),
@@ -77,6 +78,7 @@ def test_scores_report_and_pins_survive_a_docbin_and_json():
     saved = loaded._.eventcoref.to_dict()
     assert saved == json.loads(json.dumps(saved)) == doc._.eventcoref.to_dict()
     assert {name: saved[name] for name in state} == state
+    assert to_dict(loaded, tokens=False)["tokens"] == saved["tokens"]  # the pins need them
     found = triggers(from_dict(VOCAB, saved))
     assert (found["t1"].score, found["t1"].negated, found["t2"].link_score) == (0.75, False, 0.5)
     assert [part.text for part in found["t2"].parts] == ["shelling", "port"]
@@ -103,3 +105,12 @@ def test_a_bad_line_and_a_repeated_id_name_their_lines(tmp_path):
         read("jsonl", write(tmp_path, {"a.jsonl": f"{line}\n{line[:-1]}"}))
     with pytest.raises(InputError, match=r"'7' occurs in .*line 1 and again in .*line 2"):
         read("jsonl", write(tmp_path, {"a.jsonl": f"{line}\n{line}"}))
+
+
+def test_records_as_other_tools_save_them(tmp_path):
+    mentions = [{"start": "0", "end": 3.0}, {"text": "caf\xe9"}]
+    saved = [{"text": "The cafe\u0301", "events": [{"subtype": "Fire ", "mentions": mentions}]}]
+    files = {"A.JSONL": json.dumps(saved, indent=2, ensure_ascii=False).encode("utf-16")}
+    (doc,), _ = read("jsonl", write(tmp_path, files))
+    assert events(doc) == [["The", "cafe\u0301"]]
+    assert doc._.eventcoref.events[0].subtype == "Fire"
