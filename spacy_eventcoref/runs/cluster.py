@@ -26,7 +26,8 @@ class Cluster(Pool):
                 "--scheduler needs Dask. Run: pip install 'spacy-eventcoref[dask]'"
             ) from None
         # What matters of its log reaches the user as an error of ours.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for name in ("distributed", "distributed.client"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         self._address = address
         self._killed = distributed.KilledWorker
         try:

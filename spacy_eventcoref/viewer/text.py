@@ -3,6 +3,7 @@
 import textwrap
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import pairwise
 
 from spacy.tokens import Doc
 
@@ -50,7 +51,10 @@ class _Sentences:
             before = "..." + before[-_CONTEXT - 1 :].split(" ", 1)[-1]
         if len(after) > _CONTEXT + 4:
             after = after[: _CONTEXT + 1].rsplit(" ", 1)[0] + "..."
-        return f"{before}{trigger_words(mention)}{after}"
+        edges = [edge for part in mention.parts for edge in (part.start_char, part.end_char)]
+        pieces = [self._text[start:end] for start, end in pairwise(edges)]
+        pieces[1::2] = [f"]{between}[" for between in pieces[1::2]]
+        return before + one_line("".join(pieces)) + after
 
 
 def _in_full(event: Event, sentences: _Sentences) -> Iterator[str]:
