@@ -9,7 +9,7 @@ from typing import Any
 from spacy.language import Language
 
 # Importing these registers the names that configs use.
-from . import registered, registered_classic, registered_li2012  # noqa: F401
+from . import registered, registered_classic, registered_li2012, registered_transformer  # noqa: F401
 
 
 def _neural(**settings: float) -> dict[str, Any]:

@@ -46,6 +46,10 @@ class Component(Pipe):
     def set_annotations(self, doc: Doc, prediction: Any) -> None:
         raise NotImplementedError
 
+    def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+        # spaCy would pass on the labels, and the settings of its own scorers.
+        return self.scorer(examples) if self.scorer else {}
+
     def get_state(self) -> dict[str, Any]:
         """Arrays, bytes and JSON-like values only."""
         raise NotImplementedError

@@ -18,7 +18,7 @@ from ..errors import EventCorefError, MissingAnnotationError, ModelError
 from ..evaluation.scorers import score_layer
 from ..training.documents import TrainingDoc
 from ..training.session import Reader, training_docs
-from .base import Component
+from .listening import ListeningComponent
 from .task import Task
 
 logger = logging.getLogger("spacy")
@@ -28,18 +28,18 @@ THRESHOLDS = [round(float(threshold), 2) for threshold in np.arange(0.1, 0.91, 0
 _Task = TypeVar("_Task", bound=Task)
 
 
-class ScoringComponent(Component, Generic[_Task]):
+class ScoringComponent(ListeningComponent, Generic[_Task]):
     """A setting of None is tuned on the development data, if there is any."""
 
     def __init__(
         self, name: str, *, layer: Layer, task: _Task, key: str, settings: dict[str, Any]
     ) -> None:
-        super().__init__(name, partial(score_layer, layer=layer))
+        super().__init__(name, partial(score_layer, layer=layer), task)
         threshold = settings["threshold"]
         if threshold is not None and not 0 <= threshold < 1:
             raise EventCorefError(f"'{name}' has the threshold {threshold}. Give 0 <= t < 1.")
         self.layer = layer
-        self.task = task
+        self.task: _Task = task
         self.key = key
         self.settings = settings
         self.tuned: dict[str, Any] = {}
@@ -116,13 +116,13 @@ class ScoringComponent(Component, Generic[_Task]):
                 "with `eventcoref check`. `gold_preproc` and `max_length` lose span groups, and "
                 f"`spacy assemble` needs [initialize.components.{self.name}.corpus]."
             )
-        self.fit_stamp = uuid4().hex
-        self.tuned = {}
-        if held_out and None in self.settings.values():
-            self.tuned = self.tune(held_out)
-            logger.info("Tuned %s: %s", self.name, self.tuned)
+        self._tune_on(held_out)
         if 1 < folds <= len(train):
             self._annotate_out_of_fold(train, folds)
+
+    def retune(self, nlp: Language, dev: Reader) -> None:
+        """Tune the settings again without fitting, as is needed after fine-tuning."""
+        self._tune_on(self._documents(nlp, dev(nlp)))
 
     def tune(self, dev: Sequence[TrainingDoc]) -> dict[str, Any]:
         """The best values for the settings that are None."""
@@ -138,6 +138,13 @@ class ScoringComponent(Component, Generic[_Task]):
 
     def _documents(self, nlp: Language, examples: Iterable[Example]) -> list[TrainingDoc]:
         return training_docs(nlp, self, examples, lambda item: self.layer in item.layers)
+
+    def _tune_on(self, held_out: list[TrainingDoc]) -> None:
+        self.fit_stamp = uuid4().hex
+        self.tuned = {}
+        if held_out and None in self.settings.values():
+            self.tuned = self.tune(held_out)
+            logger.info("Tuned %s: %s", self.name, self.tuned)
 
     def _annotate_out_of_fold(self, train: list[TrainingDoc], folds: int) -> None:
         # Corpora keep similar documents together, so a fold is a stretch of each corpus.

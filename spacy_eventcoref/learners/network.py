@@ -126,7 +126,8 @@ def _forward(model: Network, batch: Batch, is_train: bool) -> tuple[Floats, Call
                 paths.append((gather @ (d_product * sides[1 - slot]), weights["product"]))
                 gradients["product"] += vectors.T @ paths[1][0]
             if d_vectors is not None:
-                np.add.at(d_vectors, tokens, sum(d @ matrix.T for d, matrix in paths) * keep)
+                d_tokens = sum(d @ matrix.T for d, matrix in paths) * keep
+                d_vectors[tokens[tokens >= 0]] += d_tokens[tokens >= 0]
         for name, gradient in gradients.items():
             if gradient.size:
                 model.inc_grad(name, np.ascontiguousarray(gradient))

@@ -80,6 +80,11 @@ def training_docs(
     return items
 
 
+def end_session(nlp: Language) -> None:
+    """Let go of the pipeline's cached documents."""
+    _sessions.setdefault(nlp, _Session()).documents.clear()
+
+
 def _earlier_components(nlp: Language, component: object) -> list[tuple[str, Any]]:
     """spaCy disables frozen components while it initialises, so disabled ones must run too."""
     earlier = []

@@ -1,0 +1,32 @@
+"""A corpus reader that spares `spacy train` parsing every document in every epoch."""
+
+from dataclasses import dataclass
+
+from spacy.language import Language
+from spacy.training import Example
+
+from .inputs import input_doc
+from .session import Reader, end_session, training_docs
+
+_SYNTAX: list[int | str] = ["TAG", "POS", "MORPH", "LEMMA", "ENT_IOB", "ENT_TYPE"]
+
+
+@dataclass
+class ParsedCorpus:
+    """The examples of `corpus`, with the syntax that the components before `before` give them."""
+
+    corpus: Reader
+    before: str
+
+    def __call__(self, nlp: Language) -> list[Example]:
+        examples = []
+        component = dict(nlp.components)[self.before]
+        for item in training_docs(nlp, component, self.corpus(nlp), lambda item: True):
+            columns = _SYNTAX + (
+                ["HEAD", "DEP"] if item.doc.has_annotation("DEP") else ["SENT_START"]
+            )
+            doc = input_doc(nlp, item.reference).from_array(columns, item.doc.to_array(columns))
+            examples.append(Example(doc, item.reference))
+        # The session's documents hold the output of an encoder that is about to change.
+        end_session(nlp)
+        return examples

@@ -1,0 +1,1 @@
+"""What joins our components to a spacy-transformers encoder. It needs that extra."""
