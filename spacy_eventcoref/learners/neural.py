@@ -21,6 +21,7 @@ from .network import (
 from .optimizer import RowAdam
 
 _CHUNKS_PER_BATCH = 8
+_SMALL_ARRAY = 20_000
 _ROWS_PER_PREDICTION = 20_000
 
 
@@ -57,7 +58,7 @@ class NeuralLearner:
         self.vocabulary = frequent_features(train, self.min_count)
         chunks = [chunk for sample in train for chunk in self._chunks(sample)]
         self.networks = [self._train(chunks, self.seed + n) for n in range(self.members)]
-        # Saved weights have half precision; a fresh model must answer as a reloaded one does.
+        # Saved weights are rounded; a fresh model must answer as a reloaded one does.
         self.set_state(self.get_state())
 
     def predict(self, rows: Rows) -> Floats:
@@ -77,7 +78,7 @@ class NeuralLearner:
 
     def get_state(self) -> dict[str, Any]:
         networks = [
-            {name: array.astype(np.float16) for name, array in parameters_of(network).items()}
+            {name: _compress(array) for name, array in parameters_of(network).items()}
             for network in self.networks
         ]
         return {"vocabulary": self.vocabulary, "networks": networks}
@@ -85,7 +86,7 @@ class NeuralLearner:
     def set_state(self, state: dict[str, Any]) -> None:
         self.vocabulary = state["vocabulary"]
         self.networks = [
-            build_network({name: array.astype(np.float32) for name, array in saved.items()})
+            build_network({name: _expand(array) for name, array in saved.items()})
             for saved in state["networks"]
         ]
 
@@ -139,6 +140,23 @@ class NeuralLearner:
                         rows = used if name == "embeddings" else None
                         optimizer.update(name, weights, network.get_grad(name), rate, rows)
         return build_network(parameters)
+
+
+def _compress(array: Floats) -> Floats | list[Any]:
+    """Large matrices are saved as one byte a weight and a scale for each row."""
+    if array.size < _SMALL_ARRAY:
+        return array
+    scales = np.abs(array).max(axis=-1, keepdims=True) / 127
+    # Few enough digits that 127 times the scale is exact: saving again then changes nothing.
+    scales = scales.clip(min=1e-4).astype(np.float16)
+    return [np.rint(array / scales).clip(-127, 127).astype(np.int8), scales]
+
+
+def _expand(saved: Any) -> Floats:
+    if isinstance(saved, np.ndarray):
+        return saved.astype(np.float32)
+    values, scales = saved
+    return np.asarray(values * scales.astype(np.float32))
 
 
 def _renumber(indices: Ints) -> tuple[Ints, Ints]:
