@@ -142,6 +142,14 @@ _OPTIONAL: Final = (
 )
 LIBRARY: Final = {rule.name: rule for rule in _OPTIONAL}
 
+PAPER_WEIGHTS: Final[dict[str, Weight]] = {
+    "trigger_margin": 1.0,
+    "argument_margin": 1.0,
+    "entity_margin": 1.0,
+    "event_margin": 1.0,
+    "formula_7": 0.5,
+    "formula_8": 0.5,
+}
 DEFAULT_WEIGHTS: Final[dict[str, Weight]] = {
     "trigger_score": 1.0,
     "trigger_bias": 0.0,
