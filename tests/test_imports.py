@@ -8,7 +8,7 @@ import pytest
 
 PACKAGE = "spacy_eventcoref"
 ROOT = Path(__file__).parents[1] / PACKAGE
-BASICS = {"arrays", "errors", "parts"}
+BASICS = {"arrays", "errors", "lazy", "parts"}
 SPACY = {"spacy", "thinc", "spacy_transformers"}
 
 # Of the package's other parts, these may import only the basics and what is listed.

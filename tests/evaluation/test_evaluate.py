@@ -1,4 +1,4 @@
-"""`evaluate` with scripted components, whose scores can be worked out by hand."""
+"""`evaluate`, mostly with scripted components, whose scores can be worked out by hand."""
 
 import json
 from dataclasses import replace
@@ -9,6 +9,7 @@ from spacy.language import Language
 from spacy.tokens import DocBin
 from typer.testing import CliRunner
 
+import spacy_eventcoref
 from spacy_eventcoref.annotations.groups import read_mentions, write_chains, write_mentions
 from spacy_eventcoref.annotations.layers import Annotation, Mention
 from spacy_eventcoref.annotations.state import set_span_key
@@ -150,3 +151,13 @@ def test_the_command(nlp, tmp_path):
     }
     assert "same-lemma" in CliRunner().invoke(app, [*call, "--compare"]).stdout
     assert CliRunner().invoke(app, [*call, "--gold", "everything"]).exit_code == 2
+
+
+def test_the_shipped_model_keeps_gold_spans_whose_labels_it_does_not_know():
+    nlp = spacy_eventcoref.load("en")
+    run = predict(nlp, corpus(["Unheard-of"] * 4), gold=["event_triggers"])
+    labels = set(nlp.get_pipe("event_triggers").labels)
+    for annotation in run.predictions[0].systems.values():
+        assert [mention.start for mention in annotation.triggers] == [1, 5, 6, 9]
+        assert {mention.label for mention in annotation.triggers} <= labels
+    assert score_run(run)["event_coref"]["mentions"]["f"] == 1
