@@ -242,6 +242,8 @@ def make_sentences(nlp: Language, name: str, max_tokens: int) -> Any:
         "repo": "Xenova/all-MiniLM-L6-v2",
         "model_file": "onnx/model_quantized.onnx",
         "tokenizer_file": "tokenizer.json",
+        # The fourth layer of six: it tells more about single words than the last, and costs less.
+        "output": "/encoder/layer.3/output/LayerNorm/Add_1_output_0",
         "window": 126,
         "threads": 1,
     },
@@ -252,6 +254,7 @@ def make_encoder(
     repo: str,
     model_file: str,
     tokenizer_file: str,
+    output: str | None,
     window: int,
     threads: int,
 ) -> Any:
@@ -262,6 +265,7 @@ def make_encoder(
         repo=repo,
         model_file=model_file,
         tokenizer_file=tokenizer_file,
+        output=output,
         window=window,
         threads=threads,
     )

@@ -5,7 +5,7 @@ from typing import Any
 from spacy.tokens import Doc
 
 from ..arrays import Floats
-from ..features.encoder import OnnxEncoder
+from ..features.encoder import OnnxEncoder, cut_at
 from ..models.downloads import encoder_file
 from .base import Component
 
@@ -24,20 +24,24 @@ class TokenEncoder(Component):
         repo: str,
         model_file: str,
         tokenizer_file: str,
+        output: str | None,
         window: int,
         threads: int,
     ) -> None:
         super().__init__(name)
         self.repo, self.files = repo, {"model": model_file, "tokenizer": tokenizer_file}
-        self.window, self.threads = window, threads
+        self.output, self.window, self.threads = output, window, threads
         self._encoder: OnnxEncoder | None = None
 
     def fetch(self, *, offline: bool = False) -> OnnxEncoder:
         if self._encoder is None:
-            paths = {
-                k: encoder_file(self.repo, file, offline=offline) for k, file in self.files.items()
+            files = {
+                name: encoder_file(self.repo, file, offline=offline).read_bytes()
+                for name, file in self.files.items()
             }
-            self.set_state({name: path.read_bytes() for name, path in paths.items()})
+            if self.output is not None:
+                files["model"] = cut_at(files["model"], self.output)
+            self.set_state(files)
         assert self._encoder is not None
         return self._encoder
 

@@ -7,7 +7,37 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..arrays import Floats
+from ..errors import ModelError
+from .columns import unit
 from .tokens import token_table
+
+# Layers and encoders differ in scale; the learners' defaults suit vectors of this length.
+_LENGTH = np.float32(8)
+
+
+def cut_at(model: bytes, output: str) -> bytes:
+    """The part of an ONNX model that computes one of its inner values."""
+    import onnx
+
+    parsed = onnx.load_from_string(model)
+    graph = parsed.graph
+    if not any(output in node.output for node in graph.node):
+        raise ModelError(
+            f"The encoder computes no value named {output!r}. Set `output` to one of its node "
+            "outputs, or to null for its last layer."
+        )
+    needed = {output}
+    for position in reversed(range(len(graph.node))):
+        if needed.isdisjoint(graph.node[position].output):
+            del graph.node[position]
+        else:
+            needed.update(graph.node[position].input)
+    for position in reversed(range(len(graph.initializer))):
+        if graph.initializer[position].name not in needed:
+            del graph.initializer[position]
+    del graph.output[:]
+    graph.output.append(onnx.helper.make_tensor_value_info(output, onnx.TensorProto.FLOAT, None))
+    return bytes(parsed.SerializeToString())
 
 
 class OnnxEncoder:
@@ -72,7 +102,7 @@ class OnnxEncoder:
                 encoding.word_ids, return_index=True, return_counts=True
             )
             vectors[words[owners]] = np.add.reduceat(np.vstack(encoded), starts) / counts[:, None]
-        return vectors
+        return unit(vectors) * _LENGTH
 
     def _run(self, pieces: list[int]) -> Floats:
         ids = np.array([[self._markers[0], *pieces, self._markers[-1]]], dtype=np.int64)
