@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
@@ -15,7 +15,7 @@ from spacy.vocab import Vocab
 from spacy_eventcoref.annotations.building import build_doc
 from spacy_eventcoref.annotations.drafts import Draft, DraftArgument, DraftMention, Range
 from spacy_eventcoref.annotations.groups import read_annotation
-from spacy_eventcoref.annotations.layers import Mention
+from spacy_eventcoref.annotations.layers import LAYERS, Mention
 from spacy_eventcoref.annotations.state import Meta, edit_meta, read_meta
 from spacy_eventcoref.errors import InputError, check_version
 from spacy_eventcoref.formats.files import read_docs, read_json_lines
@@ -64,6 +64,32 @@ def entity_draft(doc: Doc) -> Draft:
     return draft
 
 
+def check_text(draft: Draft, labels: Labels) -> None:
+    if not hashlib.sha1(draft.text.encode()).hexdigest().startswith(labels["text_sha1"]):
+        raise InputError(
+            f"The text of {draft.origin} is not the one that assets/labels describes. "
+            "Convert the corpus again from its pinned source."
+        )
+
+
+def with_entities(drafts: Iterable[Draft]) -> Iterator[Draft]:
+    """Add the model-labelled entities. They correct a model's mentions, so some are missing."""
+    labelled = read_labels("entities")
+    for draft in drafts:
+        if labels := labelled.get(draft.origin):
+            check_text(draft, labels)
+            chains = [
+                [DraftMention(f"n{start}-{end}", [(start, end)], label) for start, end in spans]
+                for label, spans in labels["entities"]
+            ]
+            draft.entities = [mention for chain in chains for mention in chain]
+            draft.entity_chains = [[mention.id for mention in chain] for chain in chains]
+            draft.meta["layers"] = list(LAYERS)
+            partial = draft.meta.get("partial_layers", [])
+            draft.meta["partial_layers"] = [*partial, "entity_mentions"]
+        yield draft
+
+
 def add_event(draft: Draft, event: Labels, trigger: DraftMention) -> None:
     draft.triggers.append(
         replace(trigger, label=event["subtype"], realis=event["realis"], negated=event["negated"])
@@ -94,6 +120,9 @@ def label_corpus_events(draft: Draft, doc: Doc, labels: Labels) -> None:
     if draft.meta.get("sentences"):
         # The unannotated rest of an article teaches nothing, and is slow to parse.
         draft.text = draft.text[: max(end for _, end in draft.meta["sentences"])]
+        draft.entities = [
+            entity for entity in draft.entities if entity.extent[1] <= len(draft.text)
+        ]
 
 
 def labelled(docs: list[Doc], own: dict[str, Labels], whole: dict[str, Labels]) -> Iterator[Draft]:
@@ -101,11 +130,7 @@ def labelled(docs: list[Doc], own: dict[str, Labels], whole: dict[str, Labels]) 
         draft = entity_draft(doc)
         labels = whole.get(draft.origin) or own.get(draft.origin)
         if labels is not None:
-            if not hashlib.sha1(doc.text.encode()).hexdigest().startswith(labels["text_sha1"]):
-                raise InputError(
-                    f"The text of {draft.origin} is not the one that assets/labels describes. "
-                    "Convert the corpus again from its pinned source."
-                )
+            check_text(draft, labels)
             if draft.origin in whole:
                 add_events(draft, labels)
             else:
@@ -170,14 +195,14 @@ def dev_docs(corpus: Path, vocab: Vocab) -> Iterator[Doc]:
         for doc in read_docs(corpus / f"{name}-dev.spacy", vocab):
             edit_meta(doc)["layers"] = ["event_triggers", "event_coref"]
             yield doc
-    for draft in list(written("articles"))[::DEV_EVERY]:
+    for draft in with_entities(list(written("articles"))[::DEV_EVERY]):
         yield build_doc(vocab, draft)
 
 
 def main(corpus: Path = Path("corpus")) -> None:
     """Write en-train.spacy and en-dev.spacy beside the converted corpora."""
     vocab = spacy.blank("en").vocab
-    drafts = list(training_drafts(corpus, vocab))
+    drafts = list(with_entities(training_drafts(corpus, vocab)))
     splits = {
         "train": [build_doc(vocab, draft) for draft in drafts],
         "dev": list(dev_docs(corpus, vocab)),
