@@ -128,7 +128,7 @@ def _filler(doc: Doc, argument: Argument, entities: MentionScores) -> int:
     return min(
         around.tolist(),
         key=lambda row: (
-            (entities.starts[row], entities.ends[row]) != (argument.start, argument.end),
+            entities.starts[row] != argument.start or entities.ends[row] != argument.end,
             entities.heads[row] != head,
             entities.ends[row] - entities.starts[row],
         ),

@@ -99,11 +99,11 @@ class SpanDetector(Detector):
             wanted = np.column_stack([gold.starts, gold.ends - 1]).ravel()
             is_right = words == wanted[groups]
             reachable = np.isin(groups, groups[is_right])
-            yield "boundaries", Sample(rows, one_hot(is_right, 2)).take(reachable)  # type: ignore[arg-type]
+            yield "boundaries", Sample(rows, one_hot(is_right, 2)).take(reachable)
         if len(gold) and "modality" in self.learners:
             correct = self._gold_modalities(item)
             sample = Sample(ModalityFeatures()(item.doc, gold), correct)
-            yield "modality", sample.take(~correct.all(axis=1))
+            yield "modality", sample.take(np.flatnonzero(~correct.all(axis=1)))
 
     def refit(self, train: Sequence[TrainingDoc]) -> None:
         # Later components go by heads, so boundaries need no cross-validation.

@@ -49,7 +49,7 @@ class TokenEncoder(Component):
         return self.fetch()(doc)
 
     def set_annotations(self, doc: Doc, prediction: Floats) -> None:
-        doc.tensor = prediction
+        doc.tensor = prediction  # type: ignore[assignment]
 
     def get_state(self) -> dict[str, Any]:
         encoder = self.fetch()

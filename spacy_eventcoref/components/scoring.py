@@ -49,7 +49,7 @@ class ScoringComponent(ListeningComponent, Generic[_Task]):
         return bool(self.task.fitted)
 
     @property
-    def labels(self) -> tuple[str, ...]:  # type: ignore[override]
+    def labels(self) -> tuple[str, ...]:
         return tuple(self.task.labels)
 
     @property
@@ -88,7 +88,7 @@ class ScoringComponent(ListeningComponent, Generic[_Task]):
                     "tagger and a parser, such as those of en_core_web_md, before it."
                 )
 
-    def initialize(  # type: ignore[override]
+    def initialize(
         self,
         get_examples: Callable[[], Iterable[Example]],
         *,
