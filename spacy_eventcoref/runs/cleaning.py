@@ -10,8 +10,10 @@ import numpy as np
 from ..arrays import Ints
 from ..components.sentences import layout_breaks
 
-# Soft hyphens, zero-width spaces, word joiners, byte order marks and DOS's end-of-file mark.
-_INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff\x1a]+")
+# Soft hyphens, zero-width spaces, word joiners, byte order marks, NUL padding, DOS's end-of-file
+# mark, and the colour codes of text that was copied from a terminal.
+_INVISIBLE = re.compile(r"[\xad\u200b\u2060\ufeff\x00\x1a]+|\x1b\[[\d;]*m")
+_LONG_PUNCTUATION = re.compile(r"(?:[^\w\s]|_){100}(?=\S)")
 _NON_ASCII_RUN = re.compile(r"[\x00-\x7f]?[^\x00-\x7f]+")
 _UNUSUAL_SPACE = re.compile(r"\s{2,}|[^\S ]|\A | \Z")
 
@@ -46,7 +48,9 @@ def clean(text: str) -> CleanText:
     if not unicodedata.is_normalized("NFC", found.text):
         found = found.edit(_compositions(found.text))
     breaks = layout_breaks(found.text)
-    return found.replace(_UNUSUAL_SPACE, lambda match: _plain_space(match, breaks))
+    found = found.replace(_UNUSUAL_SPACE, lambda match: _plain_space(match, breaks))
+    # spaCy's tokenizer takes quadratic time over punctuation that no space interrupts.
+    return found.replace(_LONG_PUNCTUATION, lambda match: f"{match[0]} ")
 
 
 def _compositions(text: str) -> list[tuple[int, int, str]]:

@@ -61,9 +61,13 @@ class Cluster(Pool):
             raise WorkerDied from None
         except EventCorefError:
             raise
-        except Exception as error:  # Dask has many ways to say that the connection is gone.
-            if self._client.status == "running" and not isinstance(error, CancelledError | OSError):
-                raise
-            raise EventCorefError(
-                f"The connection to the scheduler at {self._address} was lost."
-            ) from None
+        except Exception as error:  # Dask passes on whatever a remote machine raised.
+            if self._client.status != "running" or isinstance(error, CancelledError | OSError):
+                problem = f"The connection to the scheduler at {self._address} was lost."
+            else:
+                reason = str(error).strip().partition("\n")[0].rstrip(".")
+                problem = (
+                    f"The cluster at {self._address} failed ({type(error).__name__}: {reason}). "
+                    "Its scheduler and workers need this release of spacy-eventcoref."
+                )
+            raise EventCorefError(problem) from None

@@ -19,11 +19,11 @@ _KINDS = {
     ".md": "text",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
-    ".json": "json",
+    ".json": "jsonl",
     ".csv": "csv",
     ".tsv": "csv",
 }
-_READERS = {"jsonl": records.read_json_lines, "json": records.read_json, "csv": records.read_csv}
+_READERS = {"jsonl": records.read_json, "csv": records.read_csv}
 
 
 @dataclass(frozen=True)
@@ -52,12 +52,12 @@ class Inputs:
 
     def _walk(self, folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path | InputError]:
         try:
-            names = sorted(name for name in os.listdir(folder) if not name.startswith("."))  # noqa: PTH208
+            paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
         except OSError as error:
             yield _unreadable(str(folder), error)
             return
         above += (folder.resolve(),)
-        for path in map(folder.joinpath, names):
+        for path in paths:
             if not path.is_dir():
                 if not self._is_output(path):
                     yield path
@@ -92,7 +92,7 @@ class Inputs:
 
     def _guess_kind(self, stream: Stream) -> str:
         line = stream.first_line()
-        if records.looks_like_json_lines(line):
+        if records.looks_like_json(line):
             return "jsonl"
         return "csv" if records.looks_like_csv(line, self.names.text) else "text"
 

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ _DELIMITERS = ",;\t|"
 # Under a header of one column, a comma in the text parts nothing.
 _NO_DELIMITER = "\x1f"
 _LINES_BEFORE_HEADER = 20
+_OPENS_ONE_VALUE = re.compile(r"\s*(\[\s*\{|(\[|\[\]|\{)\s*$)")
+_OPENS_RECORD = re.compile(r'(\[\s*)?\{\s*"|[\[{]\s*$')
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class FieldNames:
     """None takes "id" where there is one, and else the record's file and line."""
 
 
-def read_json_lines(
+def _read_json_lines(
     lines: Iterable[str], name: str, names: FieldNames
 ) -> Iterator[Document | InputError]:
     for number, line in enumerate(lines, start=1):
@@ -44,10 +47,10 @@ def read_json_lines(
 def read_json(
     lines: Iterator[str], name: str, names: FieldNames
 ) -> Iterator[Document | InputError]:
-    """A list of records or a single one. Many files with this suffix hold JSON lines."""
+    """A record a line; or, as the first line shows, a list of records or one indented record."""
     first = next(lines, "")
-    if _is_json_object(first):
-        yield from read_json_lines(chain([first], lines), name, names)
+    if not _OPENS_ONE_VALUE.match(first):
+        yield from _read_json_lines(chain([first], lines), name, names)
         return
     parts, size = [], 0
     for line in chain([first], lines):
@@ -98,21 +101,14 @@ def read_csv(lines: Iterator[str], name: str, names: FieldNames) -> Iterator[Doc
             yield error
 
 
-def looks_like_json_lines(line: str) -> bool:
+def looks_like_json(line: str) -> bool:
     """Even if this line is broken: to read the whole file as one text would be worse."""
-    return line.startswith("{") and line[1:].lstrip().startswith('"')
+    return bool(_OPENS_RECORD.match(line))
 
 
 def looks_like_csv(line: str, text_field: str) -> bool:
     found = _as_header(line, text_field)
     return found is not None and len(found[0]) > 1
-
-
-def _is_json_object(line: str) -> bool:
-    try:
-        return isinstance(json.loads(line), dict)
-    except (ValueError, RecursionError):
-        return False
 
 
 def _check_decoded(text: str, place: str) -> None:

@@ -29,8 +29,10 @@ class Run:
     def go(self, inputs: Iterable[Document | InputError], hire: Callable[[], Workers]) -> None:
         documents = self._readable(inputs)
         first = list(islice(documents, 1))
-        if self.failed and not first:
-            return
+        if not first:
+            if self.failed:
+                return
+            self.tell("warning: the input holds no documents.")
         job = replace(self.job, fields=tuple(first[0].fields if first else ()))
         documents = chain(first, documents)
         self._skip_finished(documents)

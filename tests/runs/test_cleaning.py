@@ -32,6 +32,7 @@ SAVED = {
     "headline above wrapped lines": wrapped(CLEAN, 60).replace("\n\n", "\n", 1),
     "spaces": " \n\t" + CLEAN.replace(" a ", "  a\xa0").replace("\n", " \n  ") + "  ",
     "invisible": CLEAN.replace("attack", "at\xadtack").replace("nine", "\u200bnine") + "\x1a",
+    "coloured": CLEAN.replace("Rebels", "\x1b[1;32mRebels\x1b[0m") + "\0",
     **{f"wrapped at {width}": wrapped(CLEAN, width) for width in (24, 40, 72, 80)},
 }
 
@@ -46,6 +47,10 @@ def test_other_scripts():
         clean("叛军周二袭击了车\n队，造成九人死亡\n。").text == "叛军周二袭击了车队，造成九人死亡。"
     )
     assert clean(unicodedata.normalize("NFD", "한국 공격 Việt")).text == "한국 공격 Việt"
+
+
+def test_endless_punctuation_is_parted_for_the_tokenizer():
+    assert max(map(len, clean("(" * 20_000).text.split())) == 100
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +79,19 @@ def test_the_result_is_carried_back(nlp, name):
 
 
 PIECES = ["attack", "e", "A", "-", ".", " ", "\n", "\r\n", "\t", "\xad", "\u200b", "\u2028"]
-PIECES += ["\u0301", "\u0323", "\u0958", "\u1112", "\u1161", "中", "😀", "\u212b", "\u2000", "\x1c"]
+PIECES += [
+    "\u0301",
+    "\u0323",
+    "\u0958",
+    "\u1112",
+    "\u1161",
+    "中",
+    "😀",
+    "\u212b",
+    "\u2000",
+    "\x1c",
+    "(" * 99,
+]
 
 
 @settings(max_examples=300)

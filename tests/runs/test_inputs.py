@@ -98,12 +98,13 @@ def test_bad_json_lines_are_named_and_the_rest_go_on(tmp_path):
     assert eighth == (f"{tmp_path.as_posix()}/a.jsonl:8", "é", {})
 
 
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl", "a"])
 @pytest.mark.parametrize("indent", [None, 2])
-def test_json_files(tmp_path, indent):
+def test_json_files(tmp_path, name, indent):
     record = {"id": "a", "text": "x"}
-    assert brief(read(tmp_path, "a.json", json.dumps(record, indent=indent))) == [("a", "x", {})]
-    assert len(read(tmp_path, "a.json", json.dumps([record] * 2, indent=indent))) == 2
-    assert len(read(tmp_path, "a.json", JSONL * 3)) == 3
+    assert brief(read(tmp_path, name, json.dumps(record, indent=indent))) == [("a", "x", {})]
+    assert len(read(tmp_path, name, json.dumps([record] * 2, indent=indent))) == 2
+    assert len(read(tmp_path, name, JSONL * 3)) == 3
 
 
 def test_field_names(tmp_path):

@@ -58,7 +58,8 @@ def test_texts_with_nothing_in_them_and_no_texts_at_all(annotate, format):
     write_corpus("none.jsonl", [])
     for name, count in (("a.jsonl", 5), ("none.jsonl", 0)):
         finished = annotate(name, "--format", format)
-        assert (finished.code, finished.err) == (0, "")
+        assert finished.code == 0
+        assert finished.err == ("" if count else "warning: the input holds no documents.\n")
         if format == "spacy":
             assert len(docs_in(finished.stdout)) == count
 
