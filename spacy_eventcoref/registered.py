@@ -35,12 +35,20 @@ def neural_learner(
     ranking: float = 0.0,
     min_count: int = 2,
     members: int = 1,
+    standardize: bool = False,
     seed: int = 0,
 ) -> Any:
     settings = dict(locals())
     from .learners.neural import NeuralLearner
 
     return NeuralLearner(**settings)
+
+
+@registry.misc("eventcoref.boosted_learner.v1")
+def boosted_learner(screen: Any, trees: int = 250, floor: float = 0.01, seed: int = 0) -> Any:
+    from .learners.trees import BoostedLearner
+
+    return BoostedLearner(screen=screen, trees=trees, floor=floor, seed=seed)
 
 
 @registry.misc("eventcoref.span_detector.v1")

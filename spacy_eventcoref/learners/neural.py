@@ -37,6 +37,7 @@ class NeuralLearner:
 
     `ranking` weighs a loss under which the rows of a group compete; it needs two classes.
     `members` networks are trained from different seeds and their logits averaged.
+    `standardize` trains on dense features of mean 0 and about unit spread.
     """
 
     hidden: int = 128
@@ -50,6 +51,7 @@ class NeuralLearner:
     ranking: float = 0.0
     min_count: int = 2
     members: int = 1
+    standardize: bool = False
     seed: int = 0
     vocabulary: Hashes = field(init=False, default_factory=lambda: np.zeros(0, dtype=np.uint64))
     networks: list[Network] = field(init=False, default_factory=list)
@@ -119,6 +121,7 @@ class NeuralLearner:
         optimizer = RowAdam(self.weight_decay)
         parameters = parameters_of(self.new_network(chunks[0].sample, seed))
         sizes = np.array([len(chunk.sample) for chunk in chunks])
+        mean, spread = self._dense_scale(chunks)
         # A tiny corpus still needs a few hundred updates.
         epochs = max(self.epochs, 150 * self.batch_size // max(sizes.sum(), self.batch_size))
         for epoch in range(epochs):
@@ -133,13 +136,24 @@ class NeuralLearner:
                 used, columns = _renumber(batch.columns)
                 current = {**parameters, "embeddings": parameters["embeddings"][used]}
                 network = build_network(current, dropout=self.dropout, seed=random)
-                logits, backprop = network.begin_update(replace(batch, columns=columns))
+                batch = replace(batch, columns=columns, dense=(batch.dense - mean) / spread)
+                logits, backprop = network.begin_update(batch)
                 backprop(loss_gradient(logits, correct, groups, self.ranking) / self.batch_size)
                 for name, weights in parameters.items():
                     if network.has_grad(name):
                         rows = used if name == "embeddings" else None
                         optimizer.update(name, weights, network.get_grad(name), rate, rows)
+        # The scaling is folded into the weights, so that predictions take the features as they are.
+        dense_weights = parameters["joined"][self.embedding : self.embedding + len(mean)]
+        dense_weights /= spread[:, None]
+        parameters["bias"] -= mean @ dense_weights
         return build_network(parameters)
+
+    def _dense_scale(self, chunks: list[_Chunk]) -> tuple[Floats, Floats]:
+        some = np.concatenate([c.sample.rows.dense for c in chunks[:: 1 + len(chunks) // 1000]])
+        if not self.standardize:
+            return np.zeros_like(some[0]), np.ones_like(some[0])
+        return some.mean(axis=0), some.std(axis=0) + np.float32(0.1)
 
 
 def _compress(array: Floats) -> Floats | list[Any]:

@@ -48,7 +48,9 @@ def test_gradients_agree_with_finite_differences(seed):
     for array, gradient in [*gradients, (vectors, d_vectors)]:
         direction = random.normal(size=array.shape) * 1e-7
         array += direction
-        change = loss(network.predict(batch), correct, groups, 0.7) - loss(logits, correct, groups, 0.7)
+        change = loss(network.predict(batch), correct, groups, 0.7) - loss(
+            logits, correct, groups, 0.7
+        )
         array -= direction
         assert change == pytest.approx((gradient * direction).sum(), rel=0.01, abs=1e-10)
 
