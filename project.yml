@@ -33,6 +33,7 @@ commands:
     help: Fetch and convert the English model's corpora. It always runs, and skips what is unchanged.
     script:
       - python -m workflows.data ecbplus meantime gum gvc geneva wikievents
+    no_skip: true
 
   - name: en-corpus
     help: Join the corpora with the model-labelled assets.
@@ -46,7 +47,7 @@ commands:
       - corpus/gum.manifest.json
       - corpus/gvc.manifest.json
       - corpus/geneva.manifest.json
-    outputs: [corpus/en-train.spacy, corpus/en-dev.spacy]
+    outputs: [corpus/en-train.spacy, corpus/en-dev.spacy, corpus/en-human-links.spacy]
 
   - name: en-train
     help: Fit the five classifiers, and tune their thresholds and the network's weights on dev.
@@ -83,6 +84,7 @@ commands:
     help: Fetch and convert CASIE.
     script:
       - python -m workflows.data casie
+    no_skip: true
 
   - name: casie-train
     help: Fit and tune a pipeline on CASIE's own ontology.

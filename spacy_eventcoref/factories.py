@@ -12,6 +12,17 @@ from spacy.language import Language
 from . import registered, registered_classic, registered_li2012, registered_transformer  # noqa: F401
 
 
+_LINK_NETWORK = {
+    "hidden": 64,
+    "embedding": 16,
+    "product": 16,
+    "epochs": 4,
+    "batch_size": 1024,
+    "ranking": 1.0,
+    "standardize": True,
+}
+
+
 def _neural(**settings: float) -> dict[str, Any]:
     return {"@misc": "eventcoref.neural_learner.v1", **settings}
 
@@ -31,7 +42,7 @@ def _link_config(features: str, prefix: str, **more: object) -> dict[str, Any]:
     return {
         "candidates": {"@misc": "eventcoref.nearby_pairs.v1"},
         "features": {"@misc": f"eventcoref.{features}.v1"},
-        "learner": _neural(hidden=64, embedding=16, product=24, batch_size=1024, ranking=1.0),
+        "learner": _neural(**_LINK_NETWORK),
         "sampling": "all",
         "train_on": "predicted",
         "clusters_prefix": prefix,
@@ -182,7 +193,14 @@ make_event_coref = Language.factory(
     "event_coref",
     requires=["doc.spans"],
     assigns=["doc.spans", "doc._.eventcoref_event_link_scores"],
-    default_config=_link_config("event_pair_features", "event_clusters"),
+    default_config=_link_config(
+        "event_pair_features",
+        "event_clusters",
+        learner={
+            "@misc": "eventcoref.boosted_learner.v1",
+            "screen": _neural(**_LINK_NETWORK, dropout=0.6, weight_decay=0.2),
+        },
+    ),
     default_score_weights={"event_coref_avg": 1.0},
 )(_linker_factory("event_coref"))
 

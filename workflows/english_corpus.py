@@ -200,11 +200,18 @@ def dev_docs(corpus: Path, vocab: Vocab) -> Iterator[Doc]:
 
 
 def main(corpus: Path = Path("corpus")) -> None:
-    """Write en-train.spacy and en-dev.spacy beside the converted corpora."""
+    """Write en-train, en-dev and en-human-links, the training documents whose chains people made."""
     vocab = spacy.blank("en").vocab
     drafts = list(with_entities(training_drafts(corpus, vocab)))
+    train = [build_doc(vocab, draft) for draft in drafts]
+    whole = read_labels("ecbplus-articles")
     splits = {
-        "train": [build_doc(vocab, draft) for draft in drafts],
+        "train": train,
+        "human-links": [
+            doc
+            for doc, draft in zip(train, drafts, strict=True)
+            if draft.meta["source"] in ("ecbplus", "meantime", "gvc") and draft.origin not in whole
+        ],
         "dev": list(dev_docs(corpus, vocab)),
     }
     for note in (note for draft in drafts for note in draft.notes if note.outcome != "repaired"):

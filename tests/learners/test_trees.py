@@ -27,7 +27,9 @@ def test_the_exported_forest_answers_as_scikit_learn_does(seed):
 
 @pytest.mark.parametrize("size", [40, 600])
 def test_learns_from_features_far_from_zero_and_reloads(size):
-    learner = BoostedLearner(screen=NeuralLearner(hidden=8, standardize=True), trees=30)
+    learner = BoostedLearner(
+        screen=NeuralLearner(hidden=8, standardize=True, learn_rate=0.03), trees=30
+    )
     learner.fit([sample(size, 0)], [])
     assert (learner.forest is None) == (size == 40)
     reloaded = BoostedLearner(screen=NeuralLearner())
