@@ -33,6 +33,7 @@ from .lu2016_data import (
     ace_experiment,
     kbp_experiment,
     open_experiment,
+    sample,
     write_documents,
 )
 from .lu2016_tables import report
@@ -40,6 +41,8 @@ from .script import run
 
 _CONFIGS = Path(__file__).parents[1] / "configs"
 _SCORED_LAYERS = ["event_triggers", "event_arguments", "event_coref"]
+
+_Size = Annotated[int | None, typer.Option(min=1, help="Use a random sample of this size.")]
 
 
 class Lang(str, Enum):
@@ -52,7 +55,8 @@ class Setup:
     config: Path
     overrides: dict[str, Any]
     output: Path
-    limit: int | None
+    sizes: dict[str, int | None]
+    """The most documents to take from each split."""
 
 
 def main(
@@ -63,7 +67,10 @@ def main(
     ace: Annotated[str, typer.Option(help="The ACE 2005 release.")] = "",
     lexicons: Annotated[str, typer.Option(help="A folder of Chinese word lists.")] = "",
     only: Annotated[str, typer.Option(help="Run just this open corpus.")] = "",
-    limit: Annotated[int | None, typer.Option(min=1, help="Documents per split at most.")] = None,
+    train_docs: _Size = None,
+    dev_docs: _Size = None,
+    test_docs: _Size = None,
+    work_limit: Annotated[int | None, typer.Option(min=0, help="That of joint_mln.")] = None,
     folds: Annotated[int, typer.Option(min=1, max=FOLDS, help="Stop after so many.")] = FOLDS,
     corpus: Annotated[Path | None, typer.Option(help="Open corpora, already converted.")] = None,
     output: Annotated[Path, typer.Option(help="Where the pipelines go.")] = Path("training"),
@@ -90,12 +97,14 @@ def main(
         "paths.base": str(base_pipeline(load_config(config)["paths"]["base"])),
         "paths.cache": str(cache) if cache else None,
         **({"paths.lexicons": str(Path(lexicons).expanduser())} if lexicons else {}),
+        **({} if work_limit is None else {"components.joint_mln.work_limit": work_limit}),
     }
+    sizes = {"train": train_docs, "dev": dev_docs, "test": test_docs}
     results.mkdir(parents=True, exist_ok=True)
     for experiment in experiments:
         name = f"lu2016-{experiment.name}"
         shortened = replace(experiment, rounds=experiment.rounds[:folds])
-        result = run_experiment(shortened, Setup(config, overrides, output / name, limit))
+        result = run_experiment(shortened, Setup(config, overrides, output / name, sizes))
         (results / f"{name}.json").write_text(json.dumps(result, indent=1), encoding="utf-8")
         (results / f"{name}.md").write_text(report(result), encoding="utf-8")
         typer.echo(report(result))
@@ -117,7 +126,7 @@ def run_experiment(experiment: Experiment, setup: Setup) -> dict[str, Any]:
     for number, splits in enumerate(experiment.rounds, start=1):
         tell(f"{experiment.name}: round {number} of {len(experiment.rounds)}")
         folder = setup.output / f"round-{number}"
-        paths = _write_splits(experiment, splits, folder / "data", setup.limit)
+        paths = _write_splits(experiment, splits, folder / "data", setup.sizes)
         nlp = _fit(experiment, setup, paths)
         nlp.to_disk(folder / "model")
         threshold = _tune_threshold(nlp, paths.get("event_coref_dev", paths["dev"]))
@@ -144,13 +153,14 @@ def run_experiment(experiment: Experiment, setup: Setup) -> dict[str, Any]:
 
 
 def _write_splits(
-    experiment: Experiment, splits: Splits, folder: Path, limit: int | None
+    experiment: Experiment, splits: Splits, folder: Path, sizes: dict[str, int | None]
 ) -> dict[str, str]:
     """The files, by the names that the config's [paths] has for them."""
-    named = dict(splits)
+    named = {split: sample(documents, sizes.get(split)) for split, documents in splits.items()}
     for component, other in experiment.upstream.items():
-        named.update({f"{component}_{split}": other[split] for split in ("train", "dev")})
-    return {x: write_documents(docs[:limit], folder / f"{x}.spacy") for x, docs in named.items()}
+        for split in ("train", "dev"):
+            named[f"{component}_{split}"] = sample(other[split], sizes.get(split))
+    return {x: write_documents(documents, folder / f"{x}.spacy") for x, documents in named.items()}
 
 
 def _fit(experiment: Experiment, setup: Setup, paths: dict[str, str]) -> Language:

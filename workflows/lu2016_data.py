@@ -10,7 +10,8 @@ from typing import Final, Literal
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from spacy_eventcoref.annotations.state import read_meta
+from spacy_eventcoref.annotations.groups import read_annotation, write_annotation
+from spacy_eventcoref.annotations.state import annotated_layers, edit_meta, read_meta
 from spacy_eventcoref.errors import InputError
 from spacy_eventcoref.formats import read_corpus
 from spacy_eventcoref.formats.files import read_docs
@@ -109,10 +110,29 @@ def five_folds(documents: Sequence[Doc]) -> Iterator[Splits]:
         yield {"train": [doc for part in train for doc in part], "dev": dev, "test": test}
 
 
+def sample(documents: Sequence[Doc], size: int | None) -> list[Doc]:
+    chosen = set(shuffled(map(_id, documents))[:size])
+    return [doc for doc in documents if _id(doc) in chosen]
+
+
 def write_documents(documents: Sequence[Doc], path: Path) -> str:
     path.parent.mkdir(parents=True, exist_ok=True)
-    DocBin(docs=documents).to_disk(path)
+    DocBin(docs=map(_annotated_part, documents)).to_disk(path)
     return str(path)
+
+
+def _annotated_part(doc: Doc) -> Doc:
+    """Text after the last annotated sentence is never scored, and would only enlarge the MLN."""
+    meta, gold = read_meta(doc), read_annotation(doc)
+    last = max((end for _, end in meta.get("sentences", ())), default=len(doc.text))
+    ends = [found.end for found in (*gold.entities, *gold.triggers, *gold.arguments)]
+    size = max([sum(token.idx < last for token in doc), *ends])
+    if size == len(doc):
+        return doc
+    part = doc[:size].as_doc()
+    write_annotation(part, gold, annotated_layers(doc))
+    edit_meta(part).update(meta)
+    return part
 
 
 def _copies(documents: Mapping[str, Doc]) -> Iterator[tuple[str, str]]:
@@ -133,4 +153,5 @@ def _licensed(format: str, folder: Path, **options: object) -> list[Doc]:
 
 
 def _id(doc: Doc) -> str:
-    return read_meta(doc)["id"]
+    """Some Rich ERE releases add a suffix to the id that KBP uses."""
+    return read_meta(doc)["id"].removesuffix("-kbp")

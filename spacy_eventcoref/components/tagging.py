@@ -39,8 +39,8 @@ class TaggingDetector(Detector):
     """Tags each sentence with one CRF or, with `per_type`, with one for each event type.
 
     A type is what precedes the dot in a label. Several CRFs can put several subtypes on one span.
-    A word that was a mention fewer than `rare` times in training, always with the same label, is
-    taken wherever the CRFs leave it free.
+    A word that occurs fewer than `rare` times in training, and as a mention always with the same
+    label, is taken wherever the CRFs leave it free.
 
     A span's probability is the mean of its words' marginals, moved to the side of 0.5 on which the
     best tagging puts it. Rejected spans are stored too, down to the probability `floor`.
@@ -66,16 +66,18 @@ class TaggingDetector(Detector):
 
     def prepare(self, train: Sequence[TrainingDoc], layer: Layer) -> None:
         super().prepare(train, layer)
-        seen: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        seen: defaultdict[str, set[str]] = defaultdict(set)
+        counts: Counter[str] = Counter()
         for item in train:
+            counts.update(token.lower_ for token in item.doc if item.annotated[token.i])
             for mention in item.gold.mentions(self.mention_layer):
-                seen[_words(item.doc, mention.start, mention.end)][mention.label] += 1
+                seen[item.doc[mention.start : mention.end].text.lower()].add(mention.label)
         self.labels = sorted(set().union(*seen.values()) - {""}) or [""]
         self.rare_words = {
             word: label
             for word, labels in seen.items()
-            for label, count in labels.items()
-            if len(labels) == 1 and count < self.rare and label in self.labels and " " not in word
+            for label in labels
+            if len(labels) == 1 and 0 < counts[word] < self.rare and label in self.labels
         }
         self._all_partial = all(item.is_partial(layer) for item in train)
         self._make_taggers()
@@ -199,10 +201,6 @@ def bio_tags(doc: Doc, mentions: Sequence[Mention], labels: Sequence[str]) -> In
         tags[start:end] = 2 + 2 * number
         tags[start] -= 1
     return tags
-
-
-def _words(doc: Doc, start: int, end: int) -> str:
-    return " ".join(token.lower_ for token in doc[start:end])
 
 
 def _runs(inside: Bools, begins: Bools) -> dict[tuple[int, int], None]:

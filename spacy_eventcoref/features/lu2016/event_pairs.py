@@ -37,9 +37,13 @@ class Filler(NamedTuple):
 class Event:
     """What the features read of one event mention."""
 
-    head: Token
     text: str
     lemma: str
+    tag: str
+    is_noun: bool
+    number: str
+    modifiers: str
+    synsets: frozenset[str]
     subtype: str
     arguments: dict[str, list[Filler]]
     entity_chain: int | None
@@ -68,16 +72,16 @@ class EventPairFeatures(PairFeatures):
     def __call__(
         self, upstream: Upstream, mentions: MentionScores, first: Ints, second: Ints
     ) -> Rows:
-        events, document = read_events(upstream, mentions), hash_string(upstream.doc.text)
+        events, document = self._events(upstream, mentions), hash_string(upstream.doc.text)
         columns = Columns(len(first))
         pairs = zip(first.tolist(), second.tolist(), strict=True)
-        columns.strings([self.describe(events[a], events[b], document) for a, b in pairs])
+        columns.strings([self._describe(events[a], events[b], document) for a, b in pairs])
         sentences = token_table(upstream.doc).sentence[mentions.heads]
         columns.category("sentences", bucket(sentences[second] - sentences[first]))
         self._add_places(columns, upstream.doc, mentions.heads[first], mentions.heads[second])
         return columns.rows()
 
-    def describe(self, first: Event, second: Event, document: int) -> list[str]:
+    def _describe(self, first: Event, second: Event, document: int) -> list[str]:
         # A training document must not vouch for its own links: new text has no such help.
         shown_by = self.linked.get(_unordered(first.text, second.text), document)
         return [
@@ -95,6 +99,30 @@ class EventPairFeatures(PairFeatures):
     def set_state(self, state: dict[str, Any]) -> None:
         self.linked = dict(zip(state["pairs"], state["documents"].tolist(), strict=True))
 
+    def _events(self, upstream: Upstream, mentions: MentionScores) -> list[Event]:
+        doc = upstream.doc
+        arguments, chain_at = _arguments_and_chains(upstream)
+        events = []
+        for row, subtype in enumerate(mentions.best_labels()):
+            span, head = doc[mentions.starts[row] : mentions.ends[row]], doc[mentions.heads[row]]
+            event = Event(
+                text=_text(span),
+                lemma=" ".join(token.lemma_.lower() or token.lower_ for token in span),
+                tag=head.tag_,
+                is_noun=syntax.is_noun(head),
+                number=syntax.number(head),
+                modifiers=syntax.modifiers(head),
+                synsets=self._synsets(head),
+                subtype=subtype,
+                arguments=arguments.get((head.i, subtype), {}),
+                entity_chain=chain_at.get(head.i),
+            )
+            events.append(event)
+        return events
+
+    def _synsets(self, head: Token) -> frozenset[str]:
+        return frozenset()
+
     @abstractmethod
     def _language_features(self, first: Event, second: Event) -> Iterator[str]: ...
 
@@ -109,10 +137,12 @@ class EnglishEventPairFeatures(EventPairFeatures):
 
     wordnet: WordNet
 
+    def _synsets(self, head: Token) -> frozenset[str]:
+        return frozenset(self.wordnet.lineage(head)[:2])
+
     def _language_features(self, first: Event, second: Event) -> Iterator[str]:
-        senses = [set(self.wordnet.lineage(event.head)[:2]) for event in (first, second)]
-        yield f"same synset {bool(senses[0] & senses[1])}"
-        if syntax.is_noun(first.head) and syntax.is_noun(second.head):
+        yield f"same synset {not first.synsets.isdisjoint(second.synsets)}"
+        if first.is_noun and second.is_noun:
             is_entity = first.entity_chain is not None
             yield f"same entity {is_entity and first.entity_chain == second.entity_chain}"
 
@@ -143,8 +173,13 @@ class ChineseEventPairFeatures(EventPairFeatures):
         columns.category("words between", bucket(numbers[later] - numbers[earlier] - 1))
 
 
-def read_events(upstream: Upstream, mentions: MentionScores) -> list[Event]:
-    """Gold triggers too get the predicted arguments and entities: KBP 2015 has no others."""
+def _arguments_and_chains(
+    upstream: Upstream,
+) -> tuple[dict[tuple[int, str], dict[str, list[Filler]]], dict[int, int]]:
+    """The fillers by trigger head, subtype and role; and the entity chains by head word.
+
+    Gold triggers too get the predicted ones, since KBP 2015 annotates neither.
+    """
     doc = upstream.doc
     predicted = Upstream(doc)
     source = predicted if len(predicted.entities) else upstream
@@ -158,13 +193,7 @@ def read_events(upstream: Upstream, mentions: MentionScores) -> list[Event]:
         roles = arguments[int(source.triggers.heads[trigger]), subtypes[trigger]]
         filler = Filler(head.lower_, chains[entity], syntax.modifiers(head))
         roles.setdefault(role, []).append(filler)
-    events = []
-    for row, subtype in enumerate(mentions.best_labels()):
-        span, word = doc[mentions.starts[row] : mentions.ends[row]], int(mentions.heads[row])
-        lemma = " ".join(token.lemma_.lower() or token.lower_ for token in span)
-        roles = arguments[word, subtype]
-        events.append(Event(doc[word], _text(span), lemma, subtype, roles, chain_at.get(word)))
-    return events
+    return arguments, chain_at
 
 
 def _text(span: Span) -> str:
@@ -187,10 +216,10 @@ def _trigger_features(first: Event, second: Event) -> Iterator[str]:
     yield f"same trigger {first.text == second.text}"
     yield f"same lemma {first.lemma == second.lemma}"
     yield f"triggers {first.text}\t{second.text}"
-    yield f"tags {first.head.tag_} {second.head.tag_}"
-    if syntax.is_noun(first.head) and syntax.is_noun(second.head):
-        yield f"same number {syntax.number(first.head) == syntax.number(second.head)}"
-        yield f"same modifiers {syntax.modifiers(first.head) == syntax.modifiers(second.head)}"
+    yield f"tags {first.tag} {second.tag}"
+    if first.is_noun and second.is_noun:
+        yield f"same number {first.number == second.number}"
+        yield f"same modifiers {first.modifiers == second.modifiers}"
 
 
 def _argument_features(first: Event, second: Event) -> Iterator[str]:
