@@ -5,15 +5,28 @@ a user may filter or reorder a group. Whatever refers to a removed mention is ig
 """
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..errors import MissingAnnotationError
-from .layers import MENTIONS_OF, Annotation, Argument, Chain, ChainLayer, Layer, Mention, MentionLayer
+from .layers import (
+    MENTIONS_OF,
+    Annotation,
+    Argument,
+    Chain,
+    ChainLayer,
+    Layer,
+    Mention,
+    MentionLayer,
+)
 from .state import chain_keys, edit_state, read_state, span_key
 
+SpanRow: TypeAlias = tuple[str, int, int, str]
+"""Id, start, end and label."""
+
 _ID_PREFIXES = {"entity_mentions": "m", "event_triggers": "t"}
+_latest_read: dict[MentionLayer, tuple[object, list[Mention]]] = {}
 
 
 def mention_ids(layer: MentionLayer, offsets: Iterable[tuple[int, int]]) -> list[str]:
@@ -26,25 +39,40 @@ def mention_ids(layer: MentionLayer, offsets: Iterable[tuple[int, int]]) -> list
     return ids
 
 
+def read_spans(doc: Doc, layer: MentionLayer) -> list[SpanRow]:
+    """The bare spans of the layer's group."""
+    group = doc.spans.get(span_key(doc, layer), ())
+    return [(span.id_, span.start, span.end, span.label_) for span in group]
+
+
 def read_mentions(doc: Doc, layer: MentionLayer) -> list[Mention]:
     """The layer's mentions in text order. Spans that came without a unique id are given one."""
-    spans = list(doc.spans.get(span_key(doc, layer), ()))
-    details = _details(doc, layer)
-    fallback_ids = mention_ids(layer, ((span.start, span.end) for span in spans))
+    source = read_spans(doc, layer), _details(doc, layer)
+    # Every later component reads the same mentions, and building them is the costly part.
+    latest = _latest_read.get(layer)
+    if latest is None or latest[0] != source:
+        latest = _latest_read[layer] = source, _build_mentions(layer, *source)
+    return list(latest[1])
+
+
+def _build_mentions(
+    layer: MentionLayer, spans: list[SpanRow], details: dict[str, dict[str, Any]]
+) -> list[Mention]:
+    fallback_ids = mention_ids(layer, ((start, end) for _, start, end, _ in spans))
     mentions: dict[str, Mention] = {}
-    for span, fallback_id in zip(spans, fallback_ids, strict=True):
-        mention_id = span.id_ or fallback_id
-        extra = details.get(span.id_, {})
+    for (span_id, start, end, label), fallback_id in zip(spans, fallback_ids, strict=True):
+        mention_id = span_id or fallback_id
+        extra = details.get(span_id, {})
         while mention_id in mentions:
             mention_id += "'"
         head = extra.get("head")
         mentions[mention_id] = Mention(
             mention_id,
-            span.start,
-            span.end,
-            span.label_,
-            head if head is not None and span.start <= head < span.end else None,
-            tuple((start, end) for start, end in extra.get("parts", ())),
+            start,
+            end,
+            label,
+            head if head is not None and start <= head < end else None,
+            tuple((first, last) for first, last in extra.get("parts", ())),
             extra.get("realis"),
             extra.get("negated"),
             extra.get("score"),

@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 
 from ..arrays import Floats, Ints
 from ..errors import MissingAnnotationError, check_version
-from .groups import read_mentions, write_mentions
+from .groups import SpanRow, read_mentions, read_spans, write_mentions
 from .heads import head_of
 from .layers import REALIS_VALUES, ChainLayer, Layer, Mention, MentionLayer
 from .state import edit_state, read_state
@@ -145,13 +145,14 @@ def write_scores(
 def write_predicted_mentions(doc: Doc, layer: MentionLayer, mentions: list[Mention]) -> None:
     """Write mentions chosen from the score table, and note that they are ours, not the caller's."""
     write_mentions(doc, layer, mentions)
-    edit_state(doc).setdefault("scored", {})[layer] = _fingerprint(mentions)
+    spans = [(mention.id, mention.start, mention.end, mention.label) for mention in mentions]
+    edit_state(doc).setdefault("scored", {})[layer] = _fingerprint(spans)
 
 
 def is_given(doc: Doc, layer: MentionLayer) -> bool:
     """Whether the caller supplied or edited the layer's spans, which then stand as they are."""
     written = read_state(doc).get("scored", {}).get(layer)
-    return bool(written != _fingerprint(read_mentions(doc, layer)))
+    return bool(written != _fingerprint(read_spans(doc, layer)))
 
 
 def read_mention_scores(doc: Doc, layer: MentionLayer) -> MentionScores:
@@ -201,6 +202,5 @@ def _read(doc: Doc, layer: Layer, kind: type[_Table]) -> _Table | None:
     return kind(**{k: list(v) if isinstance(v, tuple) else v for k, v in values.items()})  # type: ignore[arg-type]
 
 
-def _fingerprint(mentions: list[Mention]) -> str:
-    rows = sorted((mention.id, mention.start, mention.end, mention.label) for mention in mentions)
-    return hashlib.blake2b(repr(rows).encode(), digest_size=8).hexdigest()
+def _fingerprint(spans: list[SpanRow]) -> str:
+    return hashlib.blake2b(repr(sorted(spans)).encode(), digest_size=8).hexdigest()

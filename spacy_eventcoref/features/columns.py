@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from spacy.strings import hash_string
 
 from ..arrays import Floats, Hashes, Ints
-from ..learners.base import Rows, group_starts
+from ..learners.base import Rows, group_starts, indicator_matrix
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _SHIFT = np.uint64(29)
@@ -81,6 +81,11 @@ class Columns:
 def unit(vectors: Floats) -> Floats:
     scaled: Floats = vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + np.float32(1e-6))
     return scaled
+
+
+def sum_vectors(vectors: Floats, tokens: Ints) -> Floats:
+    """The sum of the vectors of each row of tokens; -1 is no token."""
+    return np.asarray(indicator_matrix(tokens, len(vectors)) @ vectors)
 
 
 def pair_dot(vectors: Floats, first: Ints, second: Ints) -> Floats:

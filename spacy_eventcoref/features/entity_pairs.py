@@ -4,7 +4,7 @@ import numpy as np
 
 from ..annotations.scores import MentionScores
 from ..annotations.state import read_meta
-from ..arrays import Floats, Hashes, Ints
+from ..arrays import Bools, Floats, Hashes, Ints
 from ..learners.base import Rows
 from .base import PairFeatures
 from .columns import (
@@ -16,6 +16,7 @@ from .columns import (
     matches_after,
     mix,
     pair_dot,
+    sum_vectors,
     unit,
 )
 from .tokens import TokenTable, is_among, token_table
@@ -36,7 +37,7 @@ class EntityPairFeatures(PairFeatures):
         columns = Columns(len(first))
         earlier, later = heads[first], heads[second]
 
-        def same(values: Hashes | Ints) -> np.typing.NDArray[np.bool_]:
+        def same(values: Hashes | Ints) -> Bools:
             return np.asarray(values[first] == values[second])
 
         is_pronoun = is_among(table.pos[heads], "PRON", "DET")
@@ -83,7 +84,7 @@ class EntityPairFeatures(PairFeatures):
 
         shares = mentions.label_shares()
         context = pair_dot(unit(table.vectors[heads]), first, second)
-        phrase = pair_dot(unit(_mean_vectors(table.vectors, core)), first, second)
+        phrase = pair_dot(unit(sum_vectors(table.vectors, core)), first, second)
         same_kind = pair_dot(shares, first, second)
         columns.number(
             context,
@@ -141,17 +142,7 @@ def _overlap(columns: Columns, bags: Floats, first: Ints, second: Ints) -> None:
         columns.number(shared / np.maximum(sizes[side], 1), np.minimum(sizes[side] - shared, 3) / 3)
 
 
-def _mean_vectors(vectors: Floats, words: Ints) -> Floats:
-    rows, cells = np.nonzero(words >= 0)
-    if not len(rows):
-        return vectors[:0]
-    starts = np.flatnonzero(np.diff(rows, prepend=-1))
-    return np.add.reduceat(vectors[words[rows, cells]], starts)
-
-
-def _initials(
-    table: TokenTable, mentions: MentionScores, is_name: np.typing.NDArray[np.bool_]
-) -> Hashes:
+def _initials(table: TokenTable, mentions: MentionScores, is_name: Bools) -> Hashes:
     """The acronym of each name of several words, else 0."""
     initials = np.zeros(len(mentions), dtype=np.uint64)
     rows = np.flatnonzero(is_name[mentions.heads] & (mentions.ends - mentions.starts > 1))

@@ -1,6 +1,9 @@
 """Features of two event mentions that may corefer."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from ..annotations.scores import MentionScores
 from ..arrays import Bools, Floats, Hashes, Ints
@@ -15,6 +18,7 @@ from .columns import (
     matches_after,
     mix,
     pair_dot,
+    sum_vectors,
     unit,
 )
 from .tokens import TokenTable, is_among, token_table
@@ -100,7 +104,7 @@ class _Pairs:
     def add_similarities(self) -> None:
         table, heads = self.table, self.heads
         window = np.column_stack([table.neighbour(heads, int(offset)) for offset in _CONTEXT])
-        surroundings = (table.vectors[window] * (window >= 0)[:, :, None]).sum(axis=1)
+        surroundings = sum_vectors(table.vectors, window)
         is_content = ~(table.is_stop | table.is_punct)[window] & (window >= 0)
         by_first = np.argsort(self.first, kind="stable")
         for vectors in (
@@ -143,7 +147,7 @@ class _Pairs:
         owners, fillers = arguments.triggers[likely], arguments.entities[likely]
         rank = np.arange(len(likely)) - np.searchsorted(owners, owners)
 
-        def by_trigger(values: np.typing.NDArray[np.generic]) -> np.typing.NDArray[np.generic]:
+        def by_trigger(values: NDArray[Any]) -> NDArray[Any]:
             matrix = np.zeros((len(self.heads), 1 + rank.max(initial=0)), dtype=values.dtype)
             matrix[owners, rank] = values
             return matrix
@@ -162,8 +166,8 @@ class _Pairs:
         )
         self._add_overlap(any_role)
         for wanted in (role == hash_strings(["Time"]), role == hash_strings(["Place"]), role != 0):
-            pooled = np.zeros((len(self.heads), self.table.vectors.shape[1]), dtype=np.float32)
-            np.add.at(pooled, owners[wanted], self.table.vectors[entities.heads[fillers[wanted]]])
+            tokens = by_trigger(np.where(wanted, entities.heads[fillers] + 1, 0)) - 1
+            pooled = sum_vectors(self.table.vectors, tokens)
             filled = pooled.any(axis=1)
             self.columns.number(self.dot(unit(pooled)), filled[self.first] & filled[self.second])
 

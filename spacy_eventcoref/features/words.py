@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from spacy.tokens import Doc
 
-from ..arrays import Bools, Ints
+from ..arrays import Bools, Floats, Ints
 from ..learners.base import Rows
 from .base import SpanFeatures, Spans
 from .columns import Columns, bucket, unit
@@ -91,7 +91,7 @@ class ModalityFeatures(SpanFeatures):
         return columns.rows(pointers=[heads, governor], vectors=table.vectors)
 
 
-def sentence_means(table: TokenTable) -> np.typing.NDArray[np.float32]:
+def sentence_means(table: TokenTable) -> Floats:
     starts = np.flatnonzero(np.diff(table.sentence[:-1], prepend=-1))
     if not table.size:
         return np.zeros((0, table.vectors.shape[1]), dtype=np.float32)
@@ -106,7 +106,7 @@ def boundary_candidates(table: TokenTable, heads: Ints, reach: int) -> tuple[Int
     They are the words within `reach`, and the outer edges of the head's dependents and theirs.
     """
     children = table.children[heads]
-    below = np.hstack([children, table.children[children[:, -1::-1]][:, :, :3].reshape(-1, 24)])
+    below = np.hstack([children, table.children[children][:, :, :3].reshape(-1, 24)])
     sides = []
     for is_right, edge in enumerate(table.edges):
         direction = 1 if is_right else -1

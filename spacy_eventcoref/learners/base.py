@@ -84,8 +84,10 @@ def feature_columns(sparse: Hashes, vocabulary: Hashes) -> Ints:
     """Each cell's position in the vocabulary, or -1."""
     if not len(vocabulary):
         return np.full(sparse.shape, -1, dtype=np.int32)
-    positions = np.searchsorted(vocabulary, sparse).clip(max=len(vocabulary) - 1)
-    return np.where(vocabulary[positions] == sparse, positions, -1).astype(np.int32)
+    # Template by template, neighbouring keys are often equal, which makes the search quicker.
+    keys = np.ascontiguousarray(sparse.T)
+    positions = np.searchsorted(vocabulary, keys).clip(max=len(vocabulary) - 1)
+    return np.where(vocabulary[positions] == keys, positions, -1).T.astype(np.int32, order="C")
 
 
 def indicator_matrix(columns: Ints, width: int) -> Any:
