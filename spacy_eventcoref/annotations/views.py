@@ -20,6 +20,8 @@ EVENT_COLUMNS: Final = (
 )
 """The columns of `Findings.table` before those of the roles."""
 
+_LONG_MENTION = 6
+
 
 @dataclass(frozen=True)
 class Entity:
@@ -189,13 +191,20 @@ def _commonest_label(mentions: list[layers.Mention]) -> str:
     return Counter(mention.label for mention in mentions).most_common(1)[0][0]
 
 
-def _telling(doc: Doc, mention: layers.Mention) -> tuple[int, int, int]:
-    head = doc[head_of(doc, mention)]
-    if head.pos_ == "PROPN" or (not head.pos and head.is_title and not head.is_stop):
-        name_words = 1 + sum(child.dep_ in ("compound", "flat") for child in head.children)
-        return 2, min(name_words, 2), -mention.start
-    is_pronoun = head.pos_ in ("PRON", "DET") or (not head.pos and head.is_stop)
-    return int(not is_pronoun), 0, -mention.start
+def _main_mention(doc: Doc, mentions: list[layers.Mention]) -> layers.Mention:
+    """It reads no tags, so that a Doc restored from its record gives the same answer."""
+    heads = [doc[head_of(doc, mention)] for mention in mentions]
+    common_nouns = {head.text.rstrip("s") for head in heads if head.is_lower}
+
+    def rank(position: int) -> tuple[bool, bool, bool, bool, bool]:
+        head, mention = heads[position], mentions[position]
+        is_pronoun = head.is_stop and not head.like_num and not (head.is_upper and len(head) > 1)
+        is_name = head.text[0].isupper() and head.lower_.rstrip("s") not in common_nouns
+        length = mention.end - mention.start
+        is_full = length > 1 and (not is_name or doc[head.i - 1].text[0].isupper())
+        return not is_pronoun, not head.like_num, is_name, is_full, length <= _LONG_MENTION
+
+    return mentions[max(range(len(mentions)), key=rank)]
 
 
 def _entities(doc: Doc, mentions: list[layers.Mention], chains: list[layers.Chain]) -> list[Entity]:
@@ -204,7 +213,7 @@ def _entities(doc: Doc, mentions: list[layers.Mention], chains: list[layers.Chai
             f"entity-{number}",
             _commonest_label(group),
             [_span(doc, mention) for mention in group],
-            _span(doc, max(group, key=lambda mention: _telling(doc, mention))),
+            _span(doc, _main_mention(doc, group)),
         )
         for number, group in enumerate(layers.with_singletons(mentions, chains), start=1)
     ]

@@ -20,14 +20,14 @@ def ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
 
 @dataclass(kw_only=True)
 class WordCandidates(SpanCandidates):
-    """Single words, except punctuation and the parts of speech in `skip`."""
+    """Single words, except punctuation, symbols and the parts of speech in `skip`."""
 
     skip: list[str]
 
     def __call__(self, doc: Doc) -> Spans:
         table = token_table(doc)
-        unwanted = table.is_space | table.is_punct | is_among(table.pos, *self.skip)
-        # The percent sign is punctuation to the tokenizer, and a noun to the parser.
+        unwanted = table.is_symbol | is_among(table.pos, *self.skip)
+        # The percent sign heads "five %" as a noun would.
         words = np.flatnonzero((~unwanted | is_among(table.lower, "%"))[:-1])
         return Spans(words, words + 1, words)
 

@@ -65,6 +65,13 @@ class TokenTable:
         return np.flatnonzero(~self.is_space[:-1])
 
     @cached_property
+    def is_symbol(self) -> Bools:
+        """Tokens with neither a letter nor a digit."""
+        shapes, which = np.unique(self.shape, return_inverse=True)
+        strings = self.doc.vocab.strings
+        return np.array([not any(map(str.isalnum, strings[s])) for s in shapes.tolist()])[which]
+
+    @cached_property
     def word_number(self) -> Ints:
         """Positions that do not count white space, so that line breaks change no distance."""
         return np.cumsum(~self.is_space) - 1
