@@ -213,7 +213,7 @@ make_event_coref = Language.factory(
         "formulas": None,
         "rules": {},
         "roles": None,
-        "link_floor": 0.4,
+        "link_floor": 0.7,
         "label_floor": 0.1,
         "work_limit": 30_000,
         "time_limit": None,

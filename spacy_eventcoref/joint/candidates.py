@@ -27,6 +27,8 @@ class Pairs:
     first: Ints
     second: Ints
     probabilities: Floats
+    rows: Ints
+    """In the score table; -1 for a pair that was never scored."""
 
 
 class Candidates:
@@ -37,11 +39,26 @@ class Candidates:
         self._floors = floors
         self.subtypes = _plausible(inputs.triggers.probabilities, floors.label)
         """Shaped like the probabilities, as is `roles`."""
+        if "event_coref" in inputs.links and len(inputs.triggers):
+            self._offer_partners_subtypes()
         arguments = inputs.arguments
         likely = 1 - arguments.probabilities[:, 0] >= floors.link * arguments.threshold
         self.roles = np.zeros(arguments.probabilities.shape, dtype=bool)
         self.roles[likely] = _plausible(arguments.probabilities[likely], floors.label)
         self._asked: dict[ChainLayer, dict[int, float]] = {layer: {} for layer in inputs.links}
+
+    def _offer_partners_subtypes(self) -> None:
+        """A likely link may pull a trigger to its partner's subtype from much further away."""
+        table, triggers = self.inputs.links["event_coref"], self.inputs.triggers
+        shares = triggers.label_shares()
+        likely = table.probabilities > table.threshold
+        ends = table.first[likely], table.second[likely]
+        rows, partners = np.concatenate(ends), np.concatenate(ends[::-1])
+        offers = shares.argmax(axis=1)[partners]
+        taken = np.isin(partners, triggers.accepted()) & (
+            shares[rows, offers] > self._floors.label**2
+        )
+        self.subtypes[rows[taken], 1 + offers[taken]] = True
 
     def ask_for_pairs(
         self, layer: ChainLayer, first: Ints, second: Ints, *, neutral: bool = False
@@ -63,6 +80,7 @@ class Candidates:
         table, asked = self.inputs.links[layer], self._asked[layer]
         first, second, probabilities = table.first, table.second, table.probabilities
         wanted = np.zeros(len(first), dtype=bool)
+        rows: Ints = np.arange(len(first))
         if asked:
             scored = (second << 32) + first
             keys = np.union1d(scored, list(asked))
@@ -77,7 +95,7 @@ class Candidates:
         wanted |= possible & (probabilities >= self._floors.link * table.threshold)
         blocks = components(len(table.ids), first[wanted], second[wanted])
         kept = possible & (blocks[first] == blocks[second])
-        return Pairs(first[kept], second[kept], probabilities[kept].astype(np.float64))
+        return Pairs(first[kept], second[kept], probabilities[kept].astype(np.float64), rows[kept])
 
 
 def _plausible(probabilities: Floats, floor: float) -> Bools:

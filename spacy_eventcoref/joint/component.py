@@ -125,15 +125,16 @@ class JointMLN(Component):
         items = training_docs(nlp, self, examples, lambda item: bool(item.layers))
         if not items:
             return
-        self.weights.update({k: v for k, v in self._configured.items() if k in self.weights})
-        model = replace(self.model(including=[*(grid or ()), *(steps or ())]), time_limit=None)
+        names = [*(grid or ()), *(steps or ())]
+        self.weights.update({name: self._configured.get(name, 0.0) for name in names})
+        model = replace(self.model(including=names), time_limit=None)
         trials = Trials([(item, self._inputs(item.doc)) for item in items], model)
         weights = dict(model.weights)
         if grid:
             weights = search_grid(trials, weights, grid)
         if steps:
             weights = learn_weights(trials, weights, steps, max_solves)
-        tuned = {name: weights[name] for name in (*(grid or ()), *(steps or ()))}
+        tuned = {name: weights[name] for name in names}
         self.weights.update(tuned)
         logger.info("Tuned %s on %d documents: %s", self.name, len(items), tuned)
 

@@ -8,17 +8,20 @@ import numpy as np
 
 from ..annotations.layers import REALIS_VALUES, ChainLayer
 from ..annotations.scores import MentionScores
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from ..features.candidates import ranges
 from ..mln.grounding import Relation
-from ..mln.indexing import best_of_groups, totals
+from ..mln.indexing import best_of_groups, matches, totals
 from .atoms import Atoms
-from .candidates import Pairs
+from .link_evidence import LinkEvidence
 
 Sort: TypeAlias = Literal["trigger", "entity", "name"]
 _Builder: TypeAlias = Callable[["Evidence"], Relation]
 
 _NO_ROWS: Final = np.zeros(0, dtype=np.int64)
+_NEIGHBOURS: Final = 4
+_TYPICAL: Final = 0.6
+"""Support is measured from here, so that its weight says little about the number of triggers."""
 _CIRCUMSTANCES: Final = ("time", "place", "location", "loc", "tmp")
 
 
@@ -28,7 +31,7 @@ class Evidence:
     def __init__(self, atoms: Atoms, roles: Sequence[str] | None) -> None:
         self.atoms, self.inputs = atoms, atoms.inputs
         self.identifying_roles = roles
-        self.links = {layer: _Links(self, layer) for layer in ("entity_coref", "event_coref")}
+        self.links = {x: LinkEvidence(self.inputs, x, pairs) for x, pairs in atoms.pairs.items()}
         self._relations: dict[str, Relation] = {}
 
     def relation(self, predicate: str) -> Relation:
@@ -65,46 +68,6 @@ class Evidence:
         return Relation([self.atoms.symbols.numbers(dict.fromkeys(names))])
 
 
-class _Links:
-    """Evidence on the candidate pairs of one layer, with the earlier mention first."""
-
-    def __init__(self, evidence: Evidence, layer: ChainLayer) -> None:
-        self._evidence, self._layer = evidence, layer
-        self._table = evidence.inputs.links.get(layer)
-        self.pairs = evidence.atoms.pairs.get(layer, Pairs(_NO_ROWS, _NO_ROWS, np.zeros(0)))
-        self.leads = self.pairs.probabilities - (self._table.threshold if self._table else 0)
-
-    def weighted(self, strengths: Floats | None) -> Relation:
-        return Relation([self.pairs.first, self.pairs.second], strengths=strengths)
-
-    @cached_property
-    def _presence(self) -> Floats:
-        """The probability that both are mentions, and of one subtype."""
-        if self._layer == "entity_coref":
-            return np.ones(len(self.leads))
-        labels = self._evidence.inputs.triggers.probabilities[:, 1:]
-        return np.asarray((labels[self.pairs.first] * labels[self.pairs.second]).sum(axis=1))
-
-    @cached_property
-    def shares(self) -> Floats:
-        """One over the number of likely partners, so that a mention's pairs weigh about 1."""
-        first, second = self.pairs.first, self.pairs.second
-        likely = self.leads > 0
-        size = len(self._evidence.inputs.mentions(self._layer))
-        partners = np.bincount(np.concatenate([first[likely], second[likely]]), minlength=size)
-        return np.asarray(1 / np.maximum(partners[first], partners[second]).clip(min=1))
-
-    @cached_property
-    def best(self) -> Ints:
-        return best_of_groups(self.pairs.second, self.pairs.probabilities * self._presence)
-
-    def best_antecedents(self) -> Relation:
-        best = self.best[self.leads[self.best] > 0]
-        return Relation(
-            [self.pairs.first[best], self.pairs.second[best]], strengths=self.leads[best]
-        )
-
-
 def _trigger_score(evidence: Evidence) -> Relation:
     leads = evidence.chances - evidence.inputs.triggers.threshold
     return Relation([np.arange(len(leads))], strengths=leads)
@@ -118,11 +81,52 @@ def _subtype_score(evidence: Evidence) -> Relation:
     return Relation([column[real] for column in atoms.trigger_columns], strengths=lags)
 
 
-def _argument_support(evidence: Evidence) -> Relation:
+def _argument_gain(evidence: Evidence) -> Relation:
     atoms, scores = evidence.atoms, evidence.argument_scores
     best = best_of_groups(atoms.arguments, scores)
     support = totals(atoms.argument_columns[0][best], scores[best], len(evidence.chances))
     return Relation([np.arange(len(support))], strengths=support)
+
+
+def _argument_support(evidence: Evidence) -> Relation:
+    """The expected number of a candidate's arguments, on a log scale, against about one."""
+    table, size = evidence.inputs.arguments, len(evidence.chances)
+    if evidence.inputs.arguments_given:
+        return Relation([_NO_ROWS])
+    expected = totals(table.triggers, 1 - table.probabilities[:, 0], size)
+    return Relation([np.arange(size)], strengths=np.log1p(expected) - _TYPICAL)
+
+
+def _lemma_support(evidence: Evidence) -> Relation:
+    """How far the other candidates with the same lemma lean towards being triggers."""
+    rows, lemmas = evidence.relation("Lemma").columns
+    leanings = evidence.chances[rows] - 0.5
+    others = np.bincount(lemmas, leanings)[lemmas] - leanings
+    return Relation([rows], strengths=others / np.bincount(lemmas)[lemmas])
+
+
+def _subtype_support(evidence: Evidence) -> Relation:
+    """The subtype's share of the probability among the neighbouring candidates."""
+    labels, atoms = evidence.inputs.triggers.probabilities[:, 1:], evidence.atoms
+    padded = np.pad(labels, ((_NEIGHBOURS, _NEIGHBOURS), (0, 0)))
+    nearby = sum(padded[x : x + len(labels)] for x in range(2 * _NEIGHBOURS + 1)) - labels + 0.1
+    real = atoms.subtypes > 0
+    rows = atoms.triggers[real]
+    shares = nearby[rows, atoms.subtypes[real] - 1] / nearby.sum(axis=1)[rows]
+    return Relation([x[real] for x in atoms.trigger_columns], strengths=shares - _TYPICAL)
+
+
+def _heads(evidence: Evidence) -> Relation:
+    return Relation(matches(evidence.inputs.triggers.heads, evidence.inputs.entities.heads))
+
+
+def _modifies(evidence: Evidence) -> Relation:
+    """The innermost entity mention that has the trigger's head among the words before its own."""
+    entities = evidence.inputs.entities
+    owners, words = ranges(entities.starts, entities.heads)
+    innermost = best_of_groups(words, -entities.heads[owners])
+    triggers, found = matches(evidence.inputs.triggers.heads, words[innermost])
+    return Relation([triggers, owners[innermost[found]]])
 
 
 def _margins(evidence: Evidence, predicate: str) -> Relation:
@@ -164,14 +168,13 @@ def _quantity(evidence: Evidence) -> Relation:
     return evidence.named(numbers)
 
 
-def _overlap(evidence: Evidence) -> Relation:
-    """Different spans that share a word. Two subtypes on one span are no overlap."""
+def _overlap(evidence: Evidence, *, same_span: bool) -> Relation:
     starts, ends = evidence.inputs.triggers.starts, evidence.inputs.triggers.ends
     first, second = ranges(np.arange(1, len(starts) + 1), starts.searchsorted(ends))
-    different = (starts[first] != starts[second]) | (ends[first] != ends[second])
+    listed = ((starts[first] == starts[second]) & (ends[first] == ends[second])) == same_span
     # Spans that the caller supplied stand, overlapping or not.
-    different &= (evidence.chances[first] < 1) | (evidence.chances[second] < 1)
-    return Relation([first[different], second[different]])
+    listed &= (evidence.chances[first] < 1) | (evidence.chances[second] < 1)
+    return Relation([first[listed], second[listed]])
 
 
 def _next_same_lemma(evidence: Evidence) -> Relation:
@@ -186,14 +189,22 @@ def _next_same_lemma(evidence: Evidence) -> Relation:
 
 
 def _link_evidence(prefix: str, layer: ChainLayer, sort: Sort) -> dict[str, "_Entry"]:
-    def entry(build: Callable[[_Links], Relation]) -> "_Entry":
-        return (sort, sort), lambda evidence: build(evidence.links[layer])
+    def entry(strengths: Callable[[LinkEvidence], Floats]) -> "_Entry":
+        def build(evidence: Evidence) -> Relation:
+            if (links := evidence.links.get(layer)) is None:
+                return Relation([_NO_ROWS, _NO_ROWS])
+            return Relation([links.pairs.first, links.pairs.second], strengths=strengths(links))
+
+        return (sort, sort), build
 
     return {
-        f"{prefix}Pair": entry(lambda links: links.weighted(links.shares)),
-        f"{prefix}PairScore": entry(lambda links: links.weighted(links.leads * links.shares)),
-        f"{prefix}PairMargin": entry(lambda links: links.weighted(2 * links.leads)),
-        f"{prefix}Antecedent": entry(_Links.best_antecedents),
+        f"{prefix}Pair": entry(lambda x: x.shares),
+        f"{prefix}PairScore": entry(lambda x: x.shares * x.leads),
+        f"{prefix}PairConflict": entry(lambda x: x.shares * x.leads.clip(max=0)),
+        f"{prefix}PairMargin": entry(lambda x: 2 * x.leads),
+        f"{prefix}PairPresence": entry(lambda x: (x.antecedents + x.shares / 2) * x.presence),
+        f"{prefix}Antecedent": entry(lambda x: x.antecedents),
+        f"{prefix}AntecedentScore": entry(lambda x: x.antecedents * x.leads),
     }
 
 
@@ -213,7 +224,10 @@ _EVIDENCE: Final[dict[str, _Entry]] = {
     "Word": ((_T, _N), lambda e: e.words(e.inputs.triggers, lemmas=False)),
     "Lemma": ((_T, _N), lambda e: e.words(e.inputs.triggers, lemmas=True)),
     "Realis": ((_T, _N), _realis),
-    "Overlap": ((_T, _T), _overlap),
+    "Overlap": ((_T, _T), partial(_overlap, same_span=False)),
+    "SameSpan": ((_T, _T), partial(_overlap, same_span=True)),
+    "Heads": ((_T, _A), _heads),
+    "Modifies": ((_T, _A), _modifies),
     "NextSameLemma": ((_T, _T), _next_same_lemma),
     "EntityLemma": ((_A, _N), lambda e: e.words(e.inputs.entities, lemmas=True)),
     "EntityType": ((_A, _N), lambda e: e.named(e.inputs.entities.best_labels())),
@@ -232,7 +246,10 @@ _EVIDENCE: Final[dict[str, _Entry]] = {
         lambda e: Relation(e.atoms.argument_columns, strengths=e.argument_scores),
     ),
     "ArgumentMargin": ((_T, _A, _N), partial(_margins, predicate="Argument")),
+    "ArgumentGain": ((_T,), _argument_gain),
     "ArgumentSupport": ((_T,), _argument_support),
+    "LemmaSupport": ((_T,), _lemma_support),
+    "SubtypeSupport": ((_T, _N), _subtype_support),
     **_link_evidence("Event", "event_coref", _T),
     **_link_evidence("Entity", "entity_coref", _A),
 }

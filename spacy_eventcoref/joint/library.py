@@ -26,10 +26,37 @@ STRUCTURE: Final = (
         "Argument(t,a,r) & Trigger(t,p) => Permits(p,r)",
         "the subtype has no such role",
     ),
+    Rule(
+        "distinct_subtypes",
+        "SameSpan(t1,t2) & Trigger(t1,p) => !Trigger(t2,p)",
+        "the span has that subtype already",
+    ),
 )
 
 _LINKED = "EventPair(t1,t2) & EventCoref(t1,t2)"
 _SAME_ROLE = f"{_LINKED} & Argument(t1,a1,r) & Argument(t2,a2,r)"
+
+
+def _link_rules(kind: str, pair: str) -> list[Rule]:
+    """Between best-first linking, which chains unlike mentions, and average linking."""
+    rows = (
+        ("antecedent", "AntecedentScore", "a mention's best antecedent", False),
+        ("antecedent_bias", "Antecedent", "a mention's best antecedent", True),
+        ("pairs", "PairScore", "the scores of all pairs in the chain", False),
+        ("conflicts", "PairConflict", "unlikely pairs in the chain", False),
+        ("bias", "Pair", "the scores of all pairs in the chain", True),
+    )
+    prefix = kind.title()
+    return [
+        Rule(
+            f"{kind}_{name}",
+            f"{prefix}{evidence}({pair}) & {prefix}Coref({pair})",
+            why,
+            signed=signed,
+        )
+        for name, evidence, why, signed in rows
+    ]
+
 
 _OPTIONAL: Final = (
     # The paper's network.
@@ -63,31 +90,34 @@ _OPTIONAL: Final = (
     Rule("argument_score", "ArgumentScore(t,a,r) & Argument(t,a,r)", "the argument's own score"),
     Rule(
         "argument_offset",
-        "ArgumentSupport(t) & Trigger(t,None)",
+        "ArgumentGain(t) & Trigger(t,None)",
         "arguments are scored supposing a trigger",
     ),
-    Rule(
-        "entity_antecedent",
-        "EntityAntecedent(a1,a2) & EntityCoref(a1,a2)",
-        "a mention's best antecedent",
-    ),
-    Rule(
-        "entity_pairs",
-        "EntityPairScore(a1,a2) & EntityCoref(a1,a2)",
-        "the scores of all pairs in the chain",
-    ),
-    Rule(
-        "event_antecedent",
-        "EventAntecedent(t1,t2) & EventCoref(t1,t2)",
-        "a mention's best antecedent",
-    ),
-    Rule(
-        "event_pairs",
-        "EventPairScore(t1,t2) & EventCoref(t1,t2)",
-        "the scores of all pairs in the chain",
-    ),
-    Rule("event_bias", _LINKED, "the scores of all pairs in the chain", signed=True),
+    *_link_rules("entity", "a1,a2"),
+    *_link_rules("event", "t1,t2"),
     # What ties the layers together.
+    Rule(
+        "event_presence",
+        "EventPairPresence(t1,t2) & EventCoref(t1,t2)",
+        "links count for more between sure triggers",
+    ),
+    Rule(
+        "argument_support",
+        "ArgumentSupport(t) & !Trigger(t,None)",
+        "real triggers have arguments",
+    ),
+    Rule(
+        "lemma_support",
+        "LemmaSupport(t) & !Trigger(t,None)",
+        "how the word is used elsewhere in the text",
+    ),
+    Rule(
+        "subtype_support",
+        "SubtypeSupport(t,p) & Trigger(t,p)",
+        "the subtypes of the events around it",
+    ),
+    Rule("not_an_entity", "Heads(t,a) => Trigger(t,None)", "the word names an entity"),
+    Rule("not_a_modifier", "Modifies(t,a) => Trigger(t,None)", "the word describes an entity"),
     Rule(
         "filler_clash",
         f"{_SAME_ROLE} & Identifying(r) => EntityCoref(a1,a2)",
@@ -152,16 +182,20 @@ PAPER_WEIGHTS: Final[dict[str, Weight]] = {
 }
 DEFAULT_WEIGHTS: Final[dict[str, Weight]] = {
     "trigger_score": 1.0,
-    "trigger_bias": 0.0,
-    "subtype_score": 0.5,
+    "trigger_bias": -0.12,
+    "subtype_score": 0.4,
     "argument_score": 0.5,
     "argument_offset": 0.5,
     "entity_antecedent": 1.0,
-    "entity_pairs": 0.5,
-    "event_antecedent": 0.3,
-    "event_pairs": 0.3,
-    "event_bias": 0.0,
-    "filler_clash": 0.01,
-    "shared_filler": 0.01,
+    "entity_antecedent_bias": 0.03,
+    "entity_pairs": 0.2,
+    "entity_conflicts": 0.3,
+    "event_antecedent": 0.45,
+    "event_antecedent_bias": 0.03,
+    "event_pairs": 0.25,
+    "event_conflicts": 0.2,
+    "event_presence": 0.15,
+    "argument_support": 0.15,
+    "lemma_support": 0.2,
     "no_overlap": HARD,
 }

@@ -12,8 +12,8 @@ from .library import LIBRARY
 from .trials import LayerCounts, Trials, Weights, measure
 
 _BATCH_SIZE: Final = 64
-_RATE: Final = 0.25
-_PULL_TO_START: Final = 0.05
+_RATE: Final = 0.12
+_PULL_TO_START: Final = 0.1
 _OTHER_LAYERS: Final = 0.25
 _CHECKS: Final = 4
 

@@ -11,7 +11,7 @@ from .cycles import CycleFinder
 from .network import FORBIDDEN, Infeasible, Network, literal_values
 from .program import UNBOUNDED, Program, Row, to_program
 
-_WORK_PER_NODE = 20
+_ITERATIONS_PER_NODE = 20
 
 
 def branch_and_cut(network: Network, start: Bools | None, budget: Budget) -> tuple[Bools, float]:
@@ -48,6 +48,7 @@ def branch_and_cut(network: Network, start: Bools | None, budget: Budget) -> tup
         }
     )
     if start is not None:
+        model.setParam("lp/iterlim", budget.iterations_left(model.getNConss()) + 1)
         soft_terms = network.terms[network.weights != FORBIDDEN]
         columns = np.concatenate([start, literal_values(start)[soft_terms].all(axis=1)])
         known = model.createSol()
@@ -112,6 +113,7 @@ class _Transitivity(Conshdlr):  # type: ignore[misc]
         return self._cut(self.read(None).round(), SCIP_RESULT.FEASIBLE)
 
     def consenfops(self, *arguments: Any) -> dict[str, Any]:
+        self._mind_budget()
         return self.conscheck((), None)
 
     def conslock(self, constraint: Any, kind: Any, positive: int, negative: int) -> None:
@@ -127,9 +129,14 @@ class _Transitivity(Conshdlr):  # type: ignore[misc]
                 model.addVarToRow(cut, self._atoms[column], coefficient)
             model.addCut(cut, forcecut=True)
             model.releaseRow(cut)
-        done = model.getNLPIterations() + _WORK_PER_NODE * model.getNNodes()
-        self._budget.work -= len(rows) + done - self._charged
+        self._budget.work -= len(rows)
+        self._mind_budget()
+        return {"result": SCIP_RESULT.SEPARATED if rows else otherwise}
+
+    def _mind_budget(self) -> None:
+        model = self.model
+        done = model.getNLPIterations() + _ITERATIONS_PER_NODE * model.getNNodes()
+        self._budget.charge(done - self._charged, model.getNLPRows())
         self._charged = done
         if self._budget.spent and model.getNSols():
             model.interruptSolve()
-        return {"result": SCIP_RESULT.SEPARATED if rows else otherwise}

@@ -16,6 +16,17 @@ class Budget:
     def seconds(self) -> float:
         return max(self.deadline - time.monotonic(), 0.0)
 
+    def iterations_left(self, rows: int) -> int:
+        return int(min(max(self.work, 0) / _iteration_cost(rows), 2**30))
+
+    def charge(self, iterations: int, rows: int) -> None:
+        self.work -= iterations * _iteration_cost(rows)
+
     @property
     def spent(self) -> bool:
         return self.work <= 0 or not self.seconds
+
+
+def _iteration_cost(rows: int) -> float:
+    """An iteration takes longer in a large LP."""
+    return max(1.0, rows / 1000)

@@ -32,11 +32,12 @@ def relax(network: Network, program: Program, budget: Budget) -> Relaxed | None:
         if budget.spent:
             return relaxed
         _add_rows(lp, rows)
-        lp.setIntParam(SCIP_LPPARAM.LPITLIM, int(min(budget.work, 2**30)))
+        lp.setIntParam(SCIP_LPPARAM.LPITLIM, budget.iterations_left(lp.nrows()))
         lp.setRealParam(SCIP_LPPARAM.LPTILIM, float(np.clip(budget.seconds, 1e-6, UNBOUNDED)))
         lp.solve()
-        budget.work -= lp.getNIterations()
+        budget.charge(lp.getNIterations(), lp.nrows())
         if not lp.isOptimal():
+            budget.work = 0
             return relaxed
         solution = np.array(lp.getPrimal())
         rows = finder.violated(solution)

@@ -22,7 +22,7 @@ from .rounding import round_greedily
 DEFAULT_WORK_LIMIT: Final = 30_000
 
 # Small parts share an LP, since setting one up costs more than solving it.
-_BATCH_SIZE = 1000
+_BATCH_SIZE = 400
 _PATIENCE = 0.25
 
 

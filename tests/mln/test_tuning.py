@@ -41,8 +41,8 @@ def nlp():
 @pytest.mark.parametrize(
     "settings",
     [
-        {"grid": {"event_bias": [0.1, -0.12, -1]}},
-        {"steps": {"event_bias": 0.05}, "max_solves": 1500},
+        {"grid": {"event_bias": [0.1, -0.25, -1]}},
+        {"steps": {"event_bias": 0.1}, "max_solves": 700},
     ],
 )
 def test_tuning_corrects_the_classifier_repeatably(nlp, settings):
