@@ -256,8 +256,19 @@ def _merge(mentions: list[EventMention]) -> list[Argument]:
     merged: dict[tuple[str, str], Argument] = {}
     for mention in mentions:
         for argument in mention.arguments:
+            if any(_repeats(argument, other) for other in mention.arguments):
+                continue
             span = argument.entity.main if argument.entity else argument.span
             key = argument.role, _one_line(span).casefold()
             if key not in merged or (argument.score or 0) > (merged[key].score or 0):
                 merged[key] = Argument(argument.role, span, argument.entity, argument.score)
     return list(merged.values())
+
+
+def _repeats(inner: Argument, outer: Argument) -> bool:
+    """Whether a filler only ends a longer one of its role: "men" in "hundreds of men"."""
+    return (
+        inner.role == outer.role
+        and inner.span.end == outer.span.end
+        and inner.span.start > outer.span.start
+    )

@@ -69,7 +69,8 @@ class EntityPairFeatures(PairFeatures):
             _overlap(columns, hashed_bags(table.lemma[words], is_content[words]), first, second)
         is_name = is_among(table.pos, "PROPN")
         _overlap(columns, hashed_bags(table.lower[core], is_name[core]), first, second)
-        number = table.child(heads, "nummod")
+        number = np.where(is_among(table.pos[heads], "NUM"), heads, table.child(heads, "nummod"))
+        amount = mix(table.lower[number], table.lower[table.child(number, "compound")])
         both_counted = (number[first] >= 0) & (number[second] >= 0)
         same_text = same((mix(table.lemma[span]) * is_content[span]).sum(axis=1)) & same_head
         initials = _initials(table, mentions, is_name)
@@ -77,8 +78,8 @@ class EntityPairFeatures(PairFeatures):
             same_head,
             same_text,
             same(table.lower[heads]),
-            both_counted & same(table.lower[number]),
-            both_counted & ~same(table.lower[number]),
+            both_counted & same(amount),
+            both_counted & ~same(amount),
             (initials[first] == table.lower[later]) | (initials[second] == table.lower[earlier]),
         )
 
