@@ -5,6 +5,7 @@ import time
 import warnings
 from collections.abc import Callable
 from concurrent.futures import CancelledError
+from importlib import import_module
 from typing import Any, TypeVar
 
 from ..errors import EventCorefError
@@ -20,7 +21,7 @@ class Cluster(Pool):
 
     def __init__(self, address: str) -> None:
         try:
-            import distributed
+            dask = import_module("distributed")
         except ImportError:
             raise EventCorefError(
                 "--scheduler needs Dask. Run: pip install 'spacy-eventcoref[dask]'"
@@ -29,9 +30,9 @@ class Cluster(Pool):
         for name in ("distributed", "distributed.client"):
             logging.getLogger(name).setLevel(logging.CRITICAL)
         self._address = address
-        self._killed = distributed.KilledWorker
+        self._killed = dask.KilledWorker
         try:
-            self._client: Any = distributed.Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
+            self._client = dask.Client(address, set_as_default=False)
         except (OSError, ValueError, RuntimeError) as error:
             raise EventCorefError(
                 f"No Dask scheduler answers at {address} ({error}). Check the address."

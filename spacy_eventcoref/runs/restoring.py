@@ -2,6 +2,7 @@
 
 from copy import deepcopy
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
@@ -107,4 +108,5 @@ def _copy_attributes(doc: Doc, restored: Doc, positions: list[int]) -> None:
         starts[0] = 1
         columns["SENT_START"] = starts.astype(np.uint64)
     if columns:
-        restored.from_array(list(columns), np.column_stack(list(columns.values())))
+        table: Any = np.column_stack(list(columns.values()))
+        restored.from_array(list(columns), table)
