@@ -28,7 +28,8 @@ THRESHOLDS = [round(float(threshold), 2) for threshold in np.arange(0.1, 0.91, 0
 _Task = TypeVar("_Task", bound=Task)
 
 
-class ScoringComponent(ListeningComponent, Generic[_Task]):
+# Generic comes first: in older spaCy releases, Pipe does not pass on `__init_subclass__`.
+class ScoringComponent(Generic[_Task], ListeningComponent):
     """A setting of None is tuned on the development data, if there is any."""
 
     def __init__(
