@@ -109,26 +109,27 @@ class JointMLN(Component):
         *,
         nlp: Language | None = None,
         dev: Reader | None = None,
-        corpus: Reader | None = None,
         grid: dict[str, list[float]] | None = None,
         steps: dict[str, float] | None = None,
-        max_solves: int = 15_000,
+        max_solves: int = 12_000,
     ) -> None:
-        """Tune weights on `dev` and on `corpus`, which should have been scored out of fold.
+        """Tune weights on `dev`, which no earlier component may have been fitted on.
 
         `grid` tries every combination of the listed weights. `steps` names weights to learn by
-        local search, each with its step size. With neither, or no data, the weights stand.
+        random search, each with its step size. With neither, or no data, the weights stand.
         """
-        if nlp is None or not (grid or steps):
+        if nlp is None or dev is None or not (grid or steps):
             return
-        examples = [example for reader in (dev, corpus) if reader for example in reader(nlp)]
-        items = training_docs(nlp, self, examples, lambda item: bool(item.layers))
-        if not items:
-            return
+        if min((steps or {}).values(), default=1) <= 0 or not all((grid or {}).values()):
+            raise InputError(f"'{self.name}' needs positive `steps`, and values in `grid`.")
+        items = training_docs(nlp, self, dev(nlp), lambda item: bool(item.layers))
         names = [*(grid or ()), *(steps or ())]
         self.weights.update({name: self._configured.get(name, 0.0) for name in names})
         model = replace(self.model(including=names), time_limit=None)
-        trials = Trials([(item, self._inputs(item.doc)) for item in items], model)
+        trials = Trials([(item, self._inputs(item.doc)) for item in items], model, tuned=names)
+        if not trials.trials:
+            logger.warning("No dev document annotates what %s decides: not tuned.", self.name)
+            return
         weights = dict(model.weights)
         if grid:
             weights = search_grid(trials, weights, grid)
@@ -136,7 +137,7 @@ class JointMLN(Component):
             weights = learn_weights(trials, weights, steps, max_solves)
         tuned = {name: weights[name] for name in names}
         self.weights.update(tuned)
-        logger.info("Tuned %s on %d documents: %s", self.name, len(items), tuned)
+        logger.info("Tuned %s on %d documents: %s", self.name, len(trials.trials), tuned)
 
     def get_state(self) -> dict[str, Any]:
         added = self._rules.keys() - self._configured_rules

@@ -36,7 +36,7 @@ class Evidence:
 
     def relation(self, predicate: str) -> Relation:
         if predicate not in self._relations:
-            if predicate in _DECIDED:
+            if predicate in DECIDED:
                 self._relations[predicate] = self.atoms.relation(predicate)
             else:
                 self._relations[predicate] = _EVIDENCE[predicate][1](self)
@@ -213,7 +213,7 @@ _T: Final = "trigger"
 _A: Final = "entity"
 _N: Final = "name"
 
-_DECIDED: Final[dict[str, tuple[Sort, ...]]] = {
+DECIDED: Final[dict[str, tuple[Sort, ...]]] = {
     "Trigger": (_T, _N),
     "Argument": (_T, _A, _N),
     "EventCoref": (_T, _T),
@@ -253,4 +253,4 @@ _EVIDENCE: Final[dict[str, _Entry]] = {
     **_link_evidence("Event", "event_coref", _T),
     **_link_evidence("Entity", "entity_coref", _A),
 }
-SIGNATURES: Final = _DECIDED | {name: sorts for name, (sorts, _) in _EVIDENCE.items()}
+SIGNATURES: Final = DECIDED | {name: sorts for name, (sorts, _) in _EVIDENCE.items()}

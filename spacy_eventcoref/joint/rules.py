@@ -23,7 +23,7 @@ class Rule:
     from_margins: bool = False
     """Whether a ground formula weighs the sum of its atoms' scores, as in Lu et al. (2016)."""
     signed: bool = False
-    """Whether learning may make a built-in formula's weight negative."""
+    """Whether a built-in formula is a bias, which learning may make negative."""
     is_users: bool = False
 
     @cached_property

@@ -1,8 +1,10 @@
 """Held-out documents on which to try formula weights, with the solver in the loop."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final, TypeAlias
+
+import numpy as np
 
 from ..annotations.layers import Layer
 from ..evaluation.key import Key
@@ -12,10 +14,11 @@ from ..mln.solver import solve
 from ..training.documents import TrainingDoc
 from .candidates import Candidates
 from .decisions import Decision, greedy_decision, to_annotation
+from .evidence import DECIDED
 from .inference import Model
 from .inputs import Inputs
 from .problem import Problem
-from .rules import Weight
+from .rules import Rule, Weight
 
 Weights: TypeAlias = dict[str, Weight]
 LayerCounts: TypeAlias = dict[Layer, Counts]
@@ -52,8 +55,17 @@ class Trial:
 class Trials:
     """Held-out documents, grounded once."""
 
-    def __init__(self, documents: Sequence[tuple[TrainingDoc, Inputs]], model: Model) -> None:
+    def __init__(
+        self,
+        documents: Sequence[tuple[TrainingDoc, Inputs]],
+        model: Model,
+        *,
+        tuned: Sequence[str] | None = None,
+    ) -> None:
+        """Name the `tuned` formulas, and entity chains are left out unless those can move them."""
         self._work_limit = model.work_limit
+        if tuned is not None and not any(_moves_entities(rule, tuned) for rule in model.rules):
+            documents = [(item, _without_entity_links(inputs)) for item, inputs in documents]
         trials = (
             Trial(
                 item.source,
@@ -92,6 +104,19 @@ class Trials:
                 key = trial.source, layer
                 sums[key] = sums[key] + found if key in sums else found
         return sums
+
+
+def _moves_entities(rule: Rule, tuned: Sequence[str]) -> bool:
+    decided = {literal.predicate for literal in rule.formula.literals} & DECIDED.keys()
+    return "EntityCoref" in decided and (rule.name in tuned or len(decided) > 1)
+
+
+def _without_entity_links(inputs: Inputs) -> Inputs:
+    links = {layer: table for layer, table in inputs.links.items() if layer != "entity_coref"}
+    singletons = np.arange(len(inputs.entities))
+    return replace(
+        inputs, links=links, given_chains={"entity_coref": singletons, **inputs.given_chains}
+    )
 
 
 def measure(layer: Layer, counts: Counts) -> float:

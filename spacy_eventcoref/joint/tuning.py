@@ -7,6 +7,7 @@ from typing import Final
 import numpy as np
 
 from ..annotations.layers import Layer
+from ..arrays import Floats
 from ..metrics.counts import Counts
 from .library import LIBRARY
 from .trials import LayerCounts, Trials, Weights, measure
@@ -41,11 +42,12 @@ def learn_weights(
     rng = np.random.default_rng(seed)
     start = np.array([float(weights[name]) for name in steps])
     sizes = np.array(list(steps.values()))
-    lowest = np.array(
-        [0 if name in LIBRARY and not LIBRARY[name].signed else -np.inf for name in steps]
-    )
+    rules = [LIBRARY.get(name) for name in steps]
+    lowest = np.array([0 if rule and not rule.signed else -np.inf for rule in rules])
+    # A bias makes up for a threshold, which differs from fit to fit, so its start means little.
+    pull = np.array([0 if rule and rule.signed else _PULL_TO_START for rule in rules])
 
-    def at(position: np.typing.NDArray[np.float64]) -> Weights:
+    def at(position: Floats) -> Weights:
         values = np.maximum(start + sizes * position, lowest).round(4).tolist()
         return weights | dict(zip(steps, values, strict=True))
 
@@ -69,7 +71,7 @@ def learn_weights(
         )
         spread += (gains @ gains - spread) / min(number + 1, 10)
         if spread:
-            position = position + _RATE * (gains @ shifts / spread**0.5 - _PULL_TO_START * position)
+            position = position + _RATE * (gains @ shifts / spread**0.5 - pull * position)
             position = np.maximum(position, (lowest - start) / sizes)
         path.append(position)
     return at(np.mean(path[len(path) // 2 :], axis=0))
