@@ -25,6 +25,7 @@ from .scoring import THRESHOLDS, ScoringComponent, best_setting
 from .task import Task
 
 _STRATEGIES = ("best", "closest")
+_PAIRS_AT_ONCE = 150_000
 
 
 def check_choice(setting: str, value: object, choices: Sequence[object]) -> None:
@@ -58,10 +59,12 @@ class LinkTask(Task):
         upstream = Upstream(doc)
         mentions = upstream.mentions(self.mention_layer)
         first, second = self.candidates(doc, mentions)
-        probabilities = np.zeros(0, dtype=np.float32)
-        if len(first):
-            rows = self.features(upstream, mentions, first, second)
-            probabilities = self.learners["links"].predict(rows)[:, 1].astype(np.float32)
+        probabilities = np.zeros(len(first), dtype=np.float32)
+        # A book's pairs would not fit in memory at once. A mention's antecedents stay together.
+        cuts = np.searchsorted(second, second[::_PAIRS_AT_ONCE]).tolist()
+        for part in map(slice, cuts, [*cuts[1:], len(first)]):
+            rows = self.features(upstream, mentions, first[part], second[part])
+            probabilities[part] = self.learners["links"].predict(rows)[:, 1]
         return LinkScores(
             mentions.ids, first.astype(np.int32), second.astype(np.int32), probabilities
         )

@@ -200,3 +200,11 @@ def test_an_unrelated_pipeline_imports_nothing_heavy():
         [sys.executable, "-c", script], check=True, capture_output=True, text=True
     )
     assert output.stdout.strip() == "[]"
+
+
+def test_a_long_text_is_scored_in_parts_without_losing_a_pair(english, story, monkeypatch):
+    doc, linker = english(story), english.get_pipe("entity_coref")
+    whole = linker.predict(doc).probabilities
+    monkeypatch.setattr("spacy_eventcoref.components.links._PAIRS_AT_ONCE", 200)
+    assert len(whole) > 600
+    assert linker.predict(doc).probabilities == pytest.approx(whole, abs=1e-4)
