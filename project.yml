@@ -18,12 +18,15 @@ vars:
   ace2005: ""
   # A folder of Chinese word lists. Empty: they are induced from the training data.
   lexicons: ""
+  # The transformer pipeline's encoder: a name on the Hugging Face Hub, or a folder.
+  encoder: FacebookAI/roberta-base
 
 directories: [corpus, training, results, packages]
 
 workflows:
   en: [en-data, en-corpus, en-train, en-evaluate, en-package]
   casie: [casie-data, en-export, casie-train, casie-evaluate, casie-package]
+  transformer: [casie-data, transformer-train, transformer-tune, transformer-evaluate]
   lu2016: [lu2016-tables]
   lu2016-zh: [lu2016-zh-tables]
   li2012: [li2012-tables]
@@ -105,6 +108,31 @@ commands:
     help: Build the wheels.
     script:
       - python -m workflows.package training/casie --name eventcoref_casie
+
+  - name: transformer-train
+    help: Fine-tune an encoder and the components on CASIE, on a GPU if there is one.
+    script:
+      - >-
+        python -m workflows.transformer_train configs/transformer.cfg training/transformer-run
+        corpus/casie-train.spacy corpus/casie-dev.spacy --encoder "${vars.encoder}" --seed ${vars.seed}
+    deps: [configs/transformer.cfg, corpus/casie.manifest.json]
+    outputs: [training/transformer-run/model-best]
+
+  - name: transformer-tune
+    help: Tune the thresholds and the network's weights on dev.
+    script:
+      - >-
+        python -m workflows.transformer_tune training/transformer-run/model-best
+        training/transformer corpus/casie-dev.spacy
+    deps: [training/transformer-run/model-best, corpus/casie.manifest.json]
+    outputs: [training/transformer]
+
+  - name: transformer-evaluate
+    help: Score it on the test split, by head and by exact span, and time it on the CPU.
+    script:
+      - python -m spacy_eventcoref evaluate training/transformer corpus/casie-test.spacy --match head --compare
+      - python -m spacy_eventcoref evaluate training/transformer corpus/casie-test.spacy --match exact --compare
+      - python -m benchmarks.transformer training/transformer corpus/casie-dev.spacy
 
   - name: li2012-tables
     help: Rerun Li (2012) on each language, and write its tables, pipelines and CoNLL files.

@@ -1,0 +1,45 @@
+"""Tune a fine-tuned pipeline's thresholds on dev, and add joint inference."""
+
+from pathlib import Path
+from typing import Annotated, Final
+
+import typer
+from thinc.api import prefer_gpu
+
+import spacy_eventcoref
+from spacy_eventcoref.components.scoring import ScoringComponent
+from spacy_eventcoref.training.corpus import Corpus
+
+from .script import run
+
+STEPS: Final = {
+    "trigger_bias": 0.1,
+    "argument_offset": 0.05,
+    "event_antecedent": 0.1,
+    "event_pairs": 0.1,
+    "event_bias": 0.05,
+}
+
+
+def main(
+    model: Path,
+    output: Path,
+    dev: Annotated[str, typer.Argument(help=".spacy files, with commas between them.")],
+    solves: Annotated[int, typer.Option(help="The budget for the network's weights.")] = 6000,
+) -> None:
+    """Tune MODEL on DEV, and save it in OUTPUT."""
+    prefer_gpu()
+    nlp, reader = spacy_eventcoref.load(model), Corpus(dev)
+    for name, component in nlp.pipeline:
+        if isinstance(component, ScoringComponent):
+            component.retune(nlp, reader)
+            typer.echo(f"{name}: {component.tuned or component.settings}", err=True)
+    joint = nlp.get_pipe("joint_mln") if nlp.has_pipe("joint_mln") else nlp.add_pipe("joint_mln")
+    joint.initialize(list, nlp=nlp, dev=reader, steps=STEPS, max_solves=solves)
+    typer.echo(f"joint_mln: {joint.weights}", err=True)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    nlp.to_disk(output)
+
+
+if __name__ == "__main__":
+    run(main)
