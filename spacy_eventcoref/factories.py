@@ -9,8 +9,7 @@ from typing import Any
 from spacy.language import Language
 
 # Importing these registers the names that configs use.
-from . import registered, registered_classic, registered_li2012, registered_transformer  # noqa: F401
-
+from . import registered  # noqa: F401  (importing it registers the names used below)
 
 _LINK_NETWORK = {
     "hidden": 64,
@@ -53,66 +52,50 @@ def _link_config(features: str, prefix: str, **more: object) -> dict[str, Any]:
     }
 
 
-@Language.factory(
+def _mention_factory(layer: Any, scores: str, detector: dict[str, Any]) -> Any:
+    @Language.factory(
+        layer,
+        assigns=["doc.spans", f"doc._.{scores}"],
+        default_config={
+            "detector": detector,
+            "spans_key": layer,
+            "threshold": None,
+            "keep_spans": False,
+        },
+        default_score_weights={f"{layer}_f": 1.0},
+    )
+    def make_mention_finder(
+        nlp: Language,
+        name: str,
+        detector: Any,
+        spans_key: str,
+        threshold: float | None,
+        keep_spans: bool,
+    ) -> Any:
+        from .components.mentions import MentionFinder
+
+        return MentionFinder(
+            name,
+            layer=layer,
+            detector=detector,
+            spans_key=spans_key,
+            threshold=threshold,
+            keep_spans=keep_spans,
+        )
+
+    return make_mention_finder
+
+
+make_entity_mentions = _mention_factory(
     "entity_mentions",
-    assigns=["doc.spans", "doc._.eventcoref_entity_scores"],
-    default_config={
-        "detector": _detector(["ADP", "AUX", "CCONJ", "PART", "SCONJ", "VERB"]),
-        "spans_key": "entity_mentions",
-        "threshold": None,
-        "keep_spans": False,
-    },
-    default_score_weights={"entity_mentions_f": 1.0},
+    "eventcoref_entity_scores",
+    _detector(["ADP", "AUX", "CCONJ", "PART", "SCONJ", "VERB"]),
 )
-def make_entity_mentions(
-    nlp: Language,
-    name: str,
-    detector: Any,
-    spans_key: str,
-    threshold: float | None,
-    keep_spans: bool,
-) -> Any:
-    from .components.mentions import MentionFinder
-
-    return MentionFinder(
-        name,
-        layer="entity_mentions",
-        detector=detector,
-        spans_key=spans_key,
-        threshold=threshold,
-        keep_spans=keep_spans,
-    )
-
-
-@Language.factory(
+make_event_triggers = _mention_factory(
     "event_triggers",
-    assigns=["doc.spans", "doc._.eventcoref_trigger_scores"],
-    default_config={
-        "detector": _detector(["CCONJ"], modality_learner=_neural(hidden=48, embedding=24)),
-        "spans_key": "event_triggers",
-        "threshold": None,
-        "keep_spans": False,
-    },
-    default_score_weights={"event_triggers_f": 1.0},
+    "eventcoref_trigger_scores",
+    _detector(["CCONJ"], modality_learner=_neural(hidden=48, embedding=24)),
 )
-def make_event_triggers(
-    nlp: Language,
-    name: str,
-    detector: Any,
-    spans_key: str,
-    threshold: float | None,
-    keep_spans: bool,
-) -> Any:
-    from .components.mentions import MentionFinder
-
-    return MentionFinder(
-        name,
-        layer="event_triggers",
-        detector=detector,
-        spans_key=spans_key,
-        threshold=threshold,
-        keep_spans=keep_spans,
-    )
 
 
 @Language.factory(

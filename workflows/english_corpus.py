@@ -200,7 +200,7 @@ def dev_docs(corpus: Path, vocab: Vocab) -> Iterator[Doc]:
 
 
 def main(corpus: Path = Path("corpus")) -> None:
-    """Write en-train, en-dev and en-human-links, the training documents whose chains people made."""
+    """Write en-train, en-dev and en-human-links, the training texts whose chains people made."""
     vocab = spacy.blank("en").vocab
     drafts = list(with_entities(training_drafts(corpus, vocab)))
     train = [build_doc(vocab, draft) for draft in drafts]

@@ -119,7 +119,7 @@ def write_chains(
     chains: Iterable[Chain],
     link_scores: Mapping[str, float] | None = None,
 ) -> None:
-    """Replace the layer's chains. `link_scores` has each later mention's probability of its link."""
+    """Replace the layer's chains. `link_scores` has the probability of each mention's link."""
     mentions = {mention.id: mention for mention in read_mentions(doc, MENTIONS_OF[layer])}
     position = {mention_id: index for index, mention_id in enumerate(mentions)}
     for key in chain_keys(doc, layer):

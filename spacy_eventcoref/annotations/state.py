@@ -24,7 +24,7 @@ DEFAULT_KEYS: Final[dict[Layer, str]] = {
 
 
 class Meta(TypedDict, total=False):
-    """What is known about a document. Offsets count characters unless stated; ends are exclusive."""
+    """Facts about a document. Offsets count characters unless stated; ends are exclusive."""
 
     id: str
     source: str

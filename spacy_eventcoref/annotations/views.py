@@ -74,7 +74,7 @@ class Event:
     subtype: str
     mentions: list[EventMention]
     arguments: list[Argument]
-    """Merged over the mentions. Each `span` is its entity's main mention: "he" shows as the name."""
+    """Merged over the mentions. Each `span` is its entity's main mention: "he" shows the name."""
 
     def __hash__(self) -> int:
         return hash(self.id)

@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from .annotate import annotate
-from .evaluate import evaluate
 from .check import check
 from .convert import convert
+from .evaluate import evaluate
 from .reporting import ReportingGroup
 from .score import score
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 from ..arrays import Floats, Hashes, Ints
 from ..learners.base import Rows, group_starts, indicator_matrix
@@ -117,7 +117,7 @@ def behind_best(values: Floats, groups: Ints) -> Floats:
         return values
     starts = group_starts(groups)
     best = np.maximum.reduceat(values, starts)
-    return np.repeat(best, np.diff(starts, append=len(values))) - values
+    return np.asarray(np.repeat(best, np.diff(starts, append=len(values))) - values)
 
 
 def matches_after(matches: NDArray[Any], groups: Ints) -> Ints:

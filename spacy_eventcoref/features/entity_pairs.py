@@ -37,7 +37,7 @@ class EntityPairFeatures(PairFeatures):
         columns = Columns(len(first))
         earlier, later = heads[first], heads[second]
 
-        def same(values: Hashes | Ints) -> Bools:
+        def same(values: Hashes | Ints | Bools) -> Bools:
             return np.asarray(values[first] == values[second])
 
         is_pronoun = is_among(table.pos[heads], "PRON", "DET")

@@ -168,7 +168,7 @@ class _Pairs:
         for wanted in (role == hash_strings(["Time"]), role == hash_strings(["Place"]), role != 0):
             tokens = by_trigger(np.where(wanted, entities.heads[fillers] + 1, 0)) - 1
             pooled = sum_vectors(self.table.vectors, tokens)
-            filled = pooled.any(axis=1)
+            filled = np.asarray(pooled.any(axis=1))
             self.columns.number(self.dot(unit(pooled)), filled[self.first] & filled[self.second])
 
     def add_positions(self) -> None:

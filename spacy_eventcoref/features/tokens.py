@@ -34,13 +34,14 @@ class TokenTable:
         self._doc = weakref.ref(doc)
         self._raw = raw
         self.size = len(doc)
-        columns = np.vstack([raw, np.zeros((1, raw.shape[1]), dtype=np.uint64)]).T.copy()
+        columns: Hashes = np.vstack([raw, np.zeros((1, raw.shape[1]), dtype=np.uint64)]).T.copy()
         self.lower, lemma, self.pos, self.tag, self.dep, self.shape = columns[:6]
         self.suffix, self.orth = columns[6:8]
         self.is_space, self.is_punct, self.is_stop = columns[8:11].astype(bool)
         # Names keep their capitals as lemmas, which would part a headline's "Raid" from "raid".
-        self.lemma: Hashes = np.where((lemma == 0) | (lemma == self.orth), self.lower, lemma)
-        offsets = columns[11].astype(np.int64)
+        uninflected = (lemma == 0) | (lemma == self.orth)
+        self.lemma: Hashes = np.where(uninflected, self.lower, lemma)
+        offsets: Ints = columns[11].astype(np.int64)
         self.head: Ints = np.where(offsets == 0, -1, np.arange(self.size + 1) + offsets)
         """-1 for a root."""
         self.sentence = self._sentence_numbers(doc)
@@ -74,7 +75,7 @@ class TokenTable:
     @cached_property
     def word_number(self) -> Ints:
         """Positions that do not count white space, so that line breaks change no distance."""
-        return np.cumsum(~self.is_space) - 1
+        return np.asarray(np.cumsum(~self.is_space) - 1)
 
     def neighbour(self, tokens: Ints, offset: int) -> Ints:
         """The word `offset` places away in the same sentence, or -1."""
@@ -165,7 +166,7 @@ _latest: TokenTable | None = None
 def token_table(doc: Doc) -> TokenTable:
     """The table of this Doc. Components run one after another on a Doc, so one is remembered."""
     global _latest
-    raw = doc.to_array(_ATTRIBUTES).reshape(len(doc), len(_ATTRIBUTES))
+    raw = np.asarray(doc.to_array(_ATTRIBUTES), dtype=np.uint64).reshape(len(doc), len(_ATTRIBUTES))
     table = _latest
     if table is None or not table.describes(doc, raw):
         table = _latest = TokenTable(doc, raw)

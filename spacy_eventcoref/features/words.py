@@ -78,12 +78,13 @@ class ModalityFeatures(SpanFeatures):
             children = table.children[words]
             marks = is_among(table.dep, "aux", "auxpass", "neg", "mark", "det", "advmod")[children]
             subject = table.child(words, "nsubj", "nsubjpass")
-            denied = negative[children].any(axis=1)
+            denied = np.asarray(negative[children].any(axis=1))
             columns.bag(f"{name} marker", marks, table.lower[children])
             columns.category(f"{name} tag", table.tag[words], dep)
             columns.category(f"{name} lemma", table.lemma[words])
             columns.category(f"{name} denied", denied, dep)
-            columns.number(denied, negative[words], negative[table.children[subject]].any(axis=1))
+            no_subject = np.asarray(negative[table.children[subject]].any(axis=1))
+            columns.number(denied, negative[words], no_subject)
         for offset in (-3, -2, -1):
             columns.category(f"word {offset}", table.lower[table.neighbour(heads, offset)])
             columns.number(negative[table.neighbour(heads, offset)])

@@ -130,7 +130,7 @@ def _forward(model: Network, batch: Batch, is_train: bool) -> tuple[Floats, Call
                 d_vectors[tokens[tokens >= 0]] += d_tokens[tokens >= 0]
         for name, gradient in gradients.items():
             if gradient.size:
-                model.inc_grad(name, np.ascontiguousarray(gradient))
+                model.inc_grad(name, np.ascontiguousarray(gradient))  # type: ignore[arg-type]
         return d_vectors
 
     return logits, backprop

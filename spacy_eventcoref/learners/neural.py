@@ -64,7 +64,7 @@ class NeuralLearner:
         self.set_state(self.get_state())
 
     def predict(self, rows: Rows) -> Floats:
-        slots, width, _ = self.networks[0].get_param("slots").shape
+        slots, width, _ = parameters_of(self.networks[0])["slots"].shape
         if slots and len(rows) and rows.vectors.shape[1] != width:
             raise MissingAnnotationError(
                 f"The model was trained on token vectors of width {width}, but doc.tensor gives "
@@ -142,7 +142,8 @@ class NeuralLearner:
                 for name, weights in parameters.items():
                     if network.has_grad(name):
                         rows = used if name == "embeddings" else None
-                        optimizer.update(name, weights, network.get_grad(name), rate, rows)
+                        gradient = np.asarray(network.get_grad(name))
+                        optimizer.update(name, weights, gradient, rate, rows)
         # The scaling is folded into the weights, so that predictions take the features as they are.
         dense_weights = parameters["joined"][self.embedding : self.embedding + len(mean)]
         dense_weights /= spread[:, None]

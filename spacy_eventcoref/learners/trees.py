@@ -70,7 +70,7 @@ class BoostedLearner:
 
 
 def export_forest(model: Any) -> dict[str, Any]:
-    """All the trees' nodes as flat arrays, so that loading needs neither pickle nor scikit-learn."""
+    """All the trees' nodes as flat arrays, so loading needs neither pickle nor scikit-learn."""
     trees = [predictor.nodes for (predictor,) in model._predictors]
     sizes = [len(tree) for tree in trees]
     roots = np.cumsum([0, *sizes[:-1]])

@@ -35,7 +35,9 @@ def _with_input_columns(nlp: Language, reference: Doc) -> Doc:
     for token in reference:
         for string in (token.tag_, token.lemma_, token.ent_type_):
             nlp.vocab.strings.add(string)
-    columns = [
+    columns: list[int | str] = [
         name for name in _INPUT_COLUMNS if reference.has_annotation(name.replace("TYPE", "IOB"))
     ]
-    return doc.from_array(columns, reference.to_array(columns)) if columns else doc
+    if columns:
+        doc.from_array(columns, reference.to_array(columns))  # type: ignore[arg-type]
+    return doc

@@ -170,7 +170,13 @@ def test_damaged_and_newer_files_are_told_apart(trained, tmp_path):
 
 def test_spacy_train_fits_a_pipeline(tmp_path, pytestconfig):
     DocBin(docs=corpus.references(spacy.blank("en").vocab)).to_disk(tmp_path / "tiny.spacy")
-    command = [sys.executable, "-m", "spacy", "train", pytestconfig.rootpath / "configs" / "custom.cfg"]
+    command = [
+        sys.executable,
+        "-m",
+        "spacy",
+        "train",
+        pytestconfig.rootpath / "configs" / "custom.cfg",
+    ]
     command += ["--output", tmp_path, "--paths.base", base_pipeline("en_core_web_md")]
     command += ["--paths.train", tmp_path / "tiny.spacy", "--paths.dev", tmp_path / "tiny.spacy"]
     subprocess.run(command, check=True, capture_output=True)

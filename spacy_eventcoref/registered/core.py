@@ -10,14 +10,14 @@ from spacy.util import registry
 
 @registry.readers("eventcoref.Corpus.v1")
 def corpus(paths: str | list[str] | None, limit: int = 0) -> Any:
-    from .training.corpus import Corpus
+    from ..training.corpus import Corpus
 
     return Corpus(paths, limit=limit)
 
 
 @registry.callbacks("eventcoref.cache_parses.v1")
 def cache_parses(folder: str | None) -> Any:
-    from .training.session import CacheParses
+    from ..training.session import CacheParses
 
     return CacheParses(folder)
 
@@ -39,14 +39,14 @@ def neural_learner(
     seed: int = 0,
 ) -> Any:
     settings = dict(locals())
-    from .learners.neural import NeuralLearner
+    from ..learners.neural import NeuralLearner
 
     return NeuralLearner(**settings)
 
 
 @registry.misc("eventcoref.boosted_learner.v1")
 def boosted_learner(screen: Any, trees: int = 250, floor: float = 0.01, seed: int = 0) -> Any:
-    from .learners.trees import BoostedLearner
+    from ..learners.trees import BoostedLearner
 
     return BoostedLearner(screen=screen, trees=trees, floor=floor, seed=seed)
 
@@ -62,55 +62,55 @@ def span_detector(
     floor: float = 0.1,
 ) -> Any:
     settings = dict(locals())
-    from .components.detectors import SpanDetector
+    from ..components.detectors import SpanDetector
 
     return SpanDetector(**settings)
 
 
 @registry.misc("eventcoref.word_candidates.v1")
 def word_candidates(skip: list[str]) -> Any:
-    from .features.candidates import WordCandidates
+    from ..features.candidates import WordCandidates
 
     return WordCandidates(skip=skip)
 
 
 @registry.misc("eventcoref.nearby_pairs.v1")
 def nearby_pairs(window: int = 50, matches: int = 6, opening: int = 6) -> Any:
-    from .features.candidates import NearbyPairs
+    from ..features.candidates import NearbyPairs
 
     return NearbyPairs(window=window, matches=matches, opening=opening)
 
 
 @registry.misc("eventcoref.nearby_arguments.v1")
 def nearby_arguments(sentences: int = 1, limit: int = 14) -> Any:
-    from .features.candidates import NearbyArguments
+    from ..features.candidates import NearbyArguments
 
     return NearbyArguments(sentences=sentences, limit=limit)
 
 
 @registry.misc("eventcoref.word_features.v1")
 def word_features(static_vectors: bool = True, topic: bool = False) -> Any:
-    from .features.words import WordFeatures
+    from ..features.words import WordFeatures
 
     return WordFeatures(static_vectors=static_vectors, topic=topic)
 
 
 @registry.misc("eventcoref.role_features.v1")
 def role_features() -> Any:
-    from .features.arguments import RoleFeatures
+    from ..features.arguments import RoleFeatures
 
     return RoleFeatures()
 
 
 @registry.misc("eventcoref.entity_pair_features.v1")
 def entity_pair_features() -> Any:
-    from .features.entity_pairs import EntityPairFeatures
+    from ..features.entity_pairs import EntityPairFeatures
 
     return EntityPairFeatures()
 
 
 @registry.misc("eventcoref.event_pair_features.v1")
 def event_pair_features() -> Any:
-    from .features.event_pairs import EventPairFeatures
+    from ..features.event_pairs import EventPairFeatures
 
     return EventPairFeatures()

@@ -5,7 +5,7 @@ from typing import Any
 
 from spacy.util import registry
 
-from .errors import EventCorefError
+from ..errors import EventCorefError
 
 
 def _require_extra() -> None:
@@ -18,14 +18,14 @@ def _require_extra() -> None:
 
 @registry.architectures("eventcoref.transformer.v1")
 def transformer(name: str, window: int = 496, stride: int = 384) -> Any:
-    from .transformer.windows import build_encoder
+    from ..transformer.windows import build_encoder
 
     return build_encoder(name, window=window, stride=stride)
 
 
 @registry.misc("eventcoref.token_vectors.v1")
 def token_vectors() -> Any:
-    from .transformer.vectors import set_tensors
+    from ..transformer.vectors import set_tensors
 
     return set_tensors
 
@@ -47,13 +47,13 @@ def listening_learner(
 ) -> Any:
     settings = dict(locals())
     _require_extra()
-    from .learners.listening import ListeningLearner
+    from ..learners.listening import ListeningLearner
 
     return ListeningLearner(**settings)
 
 
 @registry.readers("eventcoref.ParsedCorpus.v1")
 def parsed_corpus(corpus: Any, before: str = "transformer") -> Any:
-    from .training.parsed import ParsedCorpus
+    from ..training.parsed import ParsedCorpus
 
     return ParsedCorpus(corpus, before)
