@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated, Final
 
 import typer
+from spacy.util import load_config
 from thinc.api import prefer_gpu
 
 import spacy_eventcoref
@@ -12,13 +13,8 @@ from spacy_eventcoref.training.corpus import Corpus
 
 from .script import run
 
-STEPS: Final = {
-    "trigger_bias": 0.1,
-    "argument_offset": 0.05,
-    "event_antecedent": 0.1,
-    "event_pairs": 0.1,
-    "event_bias": 0.05,
-}
+# It names the weights to tune, so that both CASIE pipelines get the same network.
+CASIE_CONFIG: Final = Path(__file__).parents[1] / "configs" / "casie.cfg"
 
 
 def main(
@@ -35,7 +31,8 @@ def main(
             component.retune(nlp, reader)
             typer.echo(f"{name}: {component.tuned or component.settings}", err=True)
     joint = nlp.get_pipe("joint_mln") if nlp.has_pipe("joint_mln") else nlp.add_pipe("joint_mln")
-    joint.initialize(list, nlp=nlp, dev=reader, steps=STEPS, max_solves=solves)
+    steps = load_config(CASIE_CONFIG)["initialize"]["components"]["joint_mln"]["steps"]
+    joint.initialize(list, nlp=nlp, dev=reader, steps=steps, max_solves=solves)
     typer.echo(f"joint_mln: {joint.weights}", err=True)
     output.parent.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(output)

@@ -55,7 +55,7 @@ class ListeningComponent(Component):
         gradients = []
         for item, tensor in zip(items, vectors, strict=True):
             # Annotating components then read the same vectors, and need no second pass.
-            item.doc.tensor = to_numpy(tensor)
+            item.doc.tensor = to_numpy(tensor)  # type: ignore[no-untyped-call]
             loss, gradient = self._learn(item, 1 / tokens)
             losses[self.name] += loss
             gradients.append(self.model.ops.asarray(gradient))

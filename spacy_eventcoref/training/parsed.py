@@ -1,6 +1,7 @@
 """A corpus reader that spares `spacy train` parsing every document in every epoch."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from spacy.language import Language
 from spacy.training import Example
@@ -22,10 +23,10 @@ class ParsedCorpus:
         examples = []
         component = dict(nlp.components)[self.before]
         for item in training_docs(nlp, component, self.corpus(nlp), lambda item: True):
-            columns = _SYNTAX + (
-                ["HEAD", "DEP"] if item.doc.has_annotation("DEP") else ["SENT_START"]
-            )
-            doc = input_doc(nlp, item.reference).from_array(columns, item.doc.to_array(columns))
+            tree = ["HEAD", "DEP"] if item.doc.has_annotation("DEP") else ["SENT_START"]
+            columns = [*_SYNTAX, *tree]
+            values: Any = item.doc.to_array(columns)
+            doc = input_doc(nlp, item.reference).from_array(columns, values)
             examples.append(Example(doc, item.reference))
         # The session's documents hold the output of an encoder that is about to change.
         end_session(nlp)

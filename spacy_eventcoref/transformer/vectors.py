@@ -23,4 +23,4 @@ def set_tensors(docs: Sequence[Doc], batch: Any) -> None:
     if filled:
         pooled = trfs2arrays(reduce_mean(), 1.0).predict([data for _, data in filled])
         for (doc, _), vectors in zip(filled, pooled, strict=True):
-            doc.tensor = to_numpy(vectors)
+            doc.tensor = to_numpy(vectors)  # type: ignore[no-untyped-call]
