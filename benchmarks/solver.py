@@ -3,6 +3,7 @@
 python -m benchmarks.solver MODEL NEWS.spacy GUM.spacy
 """
 
+import random
 import time
 import tracemalloc
 from collections import Counter
@@ -35,7 +36,7 @@ def main(
 ) -> None:
     """FULL is how many GUM documents to ground in full, which takes a minute and 3 GB for each."""
     nlp = spacy_eventcoref.load(model)
-    texts = [doc.text for doc in read_docs(news, nlp.vocab)][:articles]
+    texts = random.Random(0).sample([doc.text for doc in read_docs(news, nlp.vocab)], articles)
     gum_texts = [doc.text for doc in read_docs(gum, nlp.vocab)]
     nlp(texts[0])
     apart = share_of_pipeline(nlp, texts)

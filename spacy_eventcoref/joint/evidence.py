@@ -81,6 +81,11 @@ def _subtype_score(evidence: Evidence) -> Relation:
     return Relation([column[real] for column in atoms.trigger_columns], strengths=lags)
 
 
+def _argument_pairs(evidence: Evidence) -> Relation:
+    table, rows = evidence.inputs.arguments, np.unique(evidence.atoms.arguments)
+    return Relation([table.triggers[rows], table.entities[rows]])
+
+
 def _argument_gain(evidence: Evidence) -> Relation:
     atoms, scores = evidence.atoms, evidence.argument_scores
     best = best_of_groups(atoms.arguments, scores)
@@ -232,6 +237,7 @@ _EVIDENCE: Final[dict[str, _Entry]] = {
     "EntityLemma": ((_A, _N), lambda e: e.words(e.inputs.entities, lemmas=True)),
     "EntityType": ((_A, _N), lambda e: e.named(e.inputs.entities.best_labels())),
     "Quantity": ((_A, _N), _quantity),
+    "ArgumentPair": ((_T, _A), _argument_pairs),
     "Permits": ((_N, _N), _permits),
     "Identifying": ((_N,), _identifying),
     "Circumstance": (

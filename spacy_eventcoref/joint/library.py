@@ -18,7 +18,7 @@ STRUCTURE: Final = (
     ),
     Rule(
         "arguments_need_triggers",
-        "Argument(t,a,r) => !Trigger(t,None)",
+        "ArgumentPair(t,a) & Trigger(t,None) => Argument(t,a,None)",
         "only triggers have arguments",
     ),
     Rule(

@@ -29,6 +29,8 @@ class CycleFinder:
         self._links = order % max(len(network.ends), 1)
         # Cycles through heavy links bind, where those through light ones are cheaply evaded.
         self._strengths = network.gains[network.links].clip(-1e3, 1e3)
+        self._guards = _guards(network)
+        self._first_link = network.links.start
 
     def violated(self, solution: Floats) -> list[Row]:
         """Rows that cut the solution off; none if it is transitive."""
@@ -37,26 +39,32 @@ class CycleFinder:
         suspects = np.flatnonzero(network.closure(x > TOLERANCE) & (x < 1 - TOLERANCE))
         if not len(suspects):
             return []
-        cycles = self._triangles(x, suspects) or self._paths(x, suspects)
-        first = network.links.start
-        rows: list[Row] = []
-        for link, *path in cycles:
-            entries = [(first + link, -1.0), *((first + step, 1.0) for step in path)]
-            rows.append((entries, -UNBOUNDED, len(path) - 1))
-        return rows
+        return self._triangles(solution, x, suspects) or [
+            self._row(link, path) for link, *path in self._paths(x, suspects)
+        ]
 
-    def _triangles(self, x: Floats, suspects: Ints) -> list[list[int]]:
+    def _row(self, link: int, path: list[int], guard: int = 0) -> Row:
+        first = self._first_link
+        entries = [(first + link, -1.0), *((first + step, 1.0) for step in path)]
+        return [*entries, (guard, 1.0)] if guard else entries, -UNBOUNDED, len(path) - 1
+
+    def _triangles(self, solution: Floats, x: Floats, suspects: Ints) -> list[Row]:
         held = np.flatnonzero(x[self._links] > TOLERANCE)
         ends = self._network.ends[suspects]
         rows, steps = matches(ends[:, 0], self._sources[held])
-        closing = positions(self._keys, (self._targets[held[steps]] << 32) + ends[rows, 1])
-        found = np.stack([suspects[rows], self._links[held[steps]], self._links[closing]], axis=1)
+        apexes = self._targets[held[steps]]
+        closing = positions(self._keys, (apexes << 32) + ends[rows, 1])
+        guards = self._guards[apexes]
+        found = np.stack(
+            [suspects[rows], self._links[held[steps]], self._links[closing], guards], 1
+        )
         excess = x[found[:, 1]] + x[found[:, 2]] - x[found[:, 0]] - 1
+        excess += np.where(guards, solution[guards], 0)
         found = found[(closing >= 0) & (excess > TOLERANCE)]
-        found = found[np.lexsort((-self._strengths[found[:, 1:]].min(axis=1), found[:, 0]))]
+        found = found[np.lexsort((-self._strengths[found[:, 1:3]].min(axis=1), found[:, 0]))]
         ranks = np.arange(len(found)) - found[:, 0].searchsorted(found[:, 0])
-        triangles: list[list[int]] = found[ranks < _TRIANGLES_PER_LINK].tolist()
-        return triangles
+        strongest = found[ranks < _TRIANGLES_PER_LINK].tolist()
+        return [self._row(link, [left, right], guard) for link, left, right, guard in strongest]
 
     def _paths(self, x: Floats, suspects: Ints) -> list[list[int]]:
         count = self._network.node_count
@@ -90,3 +98,17 @@ class CycleFinder:
                 cycles[walker].append(step)
             nodes = before
         return cycles
+
+
+def _guards(network: Network) -> Ints:
+    """For each node, an option that rules out all its links, such as "no trigger"; else 0.
+
+    Adding it to the triangles with that apex stops the LP from dodging them with half a mention.
+    """
+    options, links = network.exclusions()
+    nodes = network.ends[links - network.links.start]
+    keys, counts = np.unique((nodes << 32) + options[:, None], return_counts=True)
+    complete = keys[counts == np.bincount(network.ends.ravel())[keys >> 32]]
+    guards = np.zeros(network.node_count, dtype=np.int64)
+    guards[complete >> 32] = complete & 0xFFFFFFFF
+    return guards

@@ -87,6 +87,16 @@ class Network:
         best = np.maximum(self.units[::2], self.units[1::2])
         return float(best.sum() + self.weights[self.weights > 0].sum())
 
+    def exclusions(self) -> tuple[Ints, Ints]:
+        """The pairs of an option and a link that a hard term forbids together."""
+        terms = self.terms[(self.weights == FORBIDDEN) & ((self.terms != TRUE).sum(axis=1) == 2)]
+        links = terms.max(axis=1)
+        options = terms.sum(axis=1) - links
+        first_link = 2 * self.links.start
+        found = (options < first_link) & (links >= first_link) & ((options | links) & 1 == 0)
+        keys = np.unique((options[found] << 32) + links[found])
+        return keys >> 33, (keys & 0xFFFFFFFF) >> 1
+
     def parts(self) -> Ints:
         """Number each atom by the independent part that it is in. The constant has -1."""
         options = np.arange(self.size)[self.options]

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from .indexing import best_of_groups, positions, totals
+from .indexing import best_of_groups, matches, positions, totals
 from .network import FALSE, FORBIDDEN, TRUE, Infeasible, Network, build_network
 
 _MARGIN = 1e-9
@@ -124,11 +124,36 @@ def _decide_links(network: Network, least: Floats, most: Floats) -> tuple[Bools,
     # Nor does merging a whole block in which no link can lose anything.
     doubtful = np.zeros(node_count, dtype=bool)
     doubtful[blocks[~cut & (least < 0), 0]] = True
-    # A link that outweighs all others at one of its ends pays for moving that node across.
-    swing = np.where(cut, 0, np.maximum(most, -least))
-    stakes = totals(ends.ravel(), swing.repeat(2), node_count)[ends].min(axis=1, initial=np.inf)
-    outweighs = least + swing.clip(max=np.finfo(float).max) > stakes + _MARGIN
-    return ~cut & (~doubtful[blocks[:, 0]] | outweighs | (least == np.inf)), cut
+    joined = ~cut & (~doubtful[blocks[:, 0]] | (least == np.inf))
+    left = np.flatnonzero(~cut & doubtful[blocks[:, 0]])
+    joined[left[_dominant_links(ends[left], least[left], most[left])]] = True
+    return joined, cut
+
+
+def _dominant_links(ends: Ints, least: Floats, most: Floats) -> Ints:
+    """Links that hold in every optimum: else one end would gain by moving to the other's chain."""
+    sure = np.flatnonzero(least > 0)
+    if not len(sure):
+        return sure
+    links = np.unique(sure[best_of_groups(ends[sure].ravel(), least[sure].repeat(2)) // 2])
+    # Every link at either end of a candidate, with the third node that it leads to.
+    owners, steps = matches(ends[links].ravel(), ends.ravel())
+    other = steps // 2 != links[owners // 2]
+    owners, steps = owners[other], steps[other]
+    low, high = least[steps // 2], most[steps // 2]
+    # Moving one end risks no more than its other links.
+    alone = totals(owners, np.maximum(high, -low), 2 * len(links)).reshape(-1, 2).min(axis=1)
+    # Averaged over the two moves, what both ends think alike of a third node cancels out.
+    keys, thirds = np.unique((owners // 2 << 32) + ends.ravel()[steps ^ 1], return_inverse=True)
+    finite = np.isfinite(low) & np.isfinite(high)
+    risks = [
+        totals(
+            thirds, np.where(finite, np.where(owners % 2 == side, high, -low), np.inf), len(keys)
+        )
+        for side in (0, 1)
+    ]
+    averaged = totals(keys >> 32, np.maximum(*risks).clip(min=0), len(links)) / 2
+    return np.asarray(links[least[links] > np.minimum(alone, averaged) + _MARGIN])
 
 
 def require(network: Network, literals: Ints) -> Network:

@@ -36,6 +36,9 @@ def round_greedily(network: Network, hints: Floats | None = None) -> Bools | Non
 
 def _pick_options(network: Network, wishes: Floats) -> Ints:
     """Each choice's favourite, except the last of any that are forbidden together."""
+    # An option forgoes its half of the links that it rules out.
+    options, links = network.exclusions()
+    wishes = wishes - totals(options, network.gains[links].clip(0, 1e3) / 2, network.size)
     values = np.zeros(network.size, dtype=bool)
     values[0] = True
     values[1 + best_of_groups(network.choices, wishes[network.options])] = True

@@ -23,7 +23,7 @@ DEFAULT_WORK_LIMIT: Final = 30_000
 
 # Small parts share an LP, since setting one up costs more than solving it.
 _BATCH_SIZE = 400
-_PATIENCE = 0.25
+_PATIENCE = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,10 +87,8 @@ class _Search:
                 for atoms, part in network.split(parts):
                     values[atoms] = self.solve_batch(part)[1:]
                 return values
-            if relaxed is None:
-                return self._finish(network, None, network.ceiling(), budget)
-            bound = float(program.gains @ relaxed.solution)
-            return self._finish(network, relaxed.solution[: network.size], bound, budget)
+            bound = float(program.gains @ relaxed.solution) if relaxed else network.ceiling()
+            return self._finish(network, None, bound, budget)
 
         x = relaxed.solution[: network.size]
         values = x > 0.5

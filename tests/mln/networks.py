@@ -24,6 +24,12 @@ def random_network(seed, nodes=5, choices=3, terms=6, density=0.8):
     literals[:, 2:][rng.random((count, 2)) < 0.6] = 0
     weights = rng.normal(size=count).round(1) * rng.choice([0.2, 1, 3])
     weights[rng.random(count) < 0.3] = FORBIDDEN
+    if len(groups) and len(ends) and rng.random() < 0.5:
+        # As in formula 2: an option rules out every link of some node.
+        for option in rng.integers(1, 1 + len(groups), 2):
+            links = 1 + len(groups) + np.flatnonzero((ends == rng.choice(ends.ravel())).any(axis=1))
+            literals = np.vstack([literals, *([2 * option, 2 * link, 0, 0] for link in links)])
+            weights = np.append(weights, np.full(len(links), FORBIDDEN))
     return Network(groups, ends, units, literals, weights)
 
 
