@@ -12,7 +12,11 @@ def report(result: Mapping[str, Any]) -> str:
     """The tables for the layers that the corpus annotates."""
     systems, gains = result["systems"], result["mln_minus"]
     sizes = ", ".join(f"{count} {what}" for what, count in result["test"].items())
-    blocks = [f"## {result['name']}", f"{result['protocol'].upper()} protocol. Tested on {sizes}."]
+    blocks = [
+        f"## {result['name']}",
+        f"{result['protocol'].upper()} protocol. Tested on {sizes}. The MLN's answer is proven "
+        f"optimal for {result['solved_to_optimality']} of the documents.",
+    ]
     if "event_coref" in systems["mln"]:
         mean, name = _MEANS[result["protocol"]]
         scores = [systems[system]["event_coref"] for system in _SYSTEMS]
@@ -37,7 +41,7 @@ def _gain(system: str, mean: str, gain: Mapping[str, float]) -> str:
     difference, low, high = (f"{100 * gain[key]:+.2f}" for key in ("difference", "low", "high"))
     return (
         f"MLNs minus {_SYSTEMS[system].lower()}: {difference} {mean} "
-        f"(95% bootstrap interval {low} to {high}; paired t-test p = {gain['p_value']:.3f})."
+        f"(95% bootstrap interval {low} to {high}; paired t-test p = {gain['p_value']:.2g})."
     )
 
 

@@ -128,6 +128,7 @@ def test_the_ace_protocol_runs_on_chinese(tmp_path):
     assert (result["protocol"], result["test"]["documents"]) == ("ace", 2)
     assert result["systems"]["mln"]["event_coref"]["conll"] == 1
     assert nlp.get_pipe("entity_mentions").task.features.lists["pronouns"] == {"他们", "她们"}
+    assert nlp.get_pipe("event_triggers").task.fitted == ["labels"]
     events = nlp(body)._.eventcoref.events
     assert [[m.trigger.text for m in e.mentions] for e in events] == [["逮捕", "被捕"], ["爆炸"]]
 

@@ -8,7 +8,7 @@ from itertools import combinations, product
 from typing import Any, NamedTuple
 
 import numpy as np
-from spacy.strings import hash_string
+from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, Token
 
 from ...annotations.layers import Layer, event_type
@@ -61,7 +61,7 @@ class EventPairFeatures(PairFeatures):
     def prepare(self, train: Sequence[TrainingDoc], layer: Layer) -> None:
         self.linked = {}
         for item in train:
-            document = hash_string(item.doc.text)
+            document = get_string_id(item.doc.text)
             text_of = {m.id: _text(item.doc[m.start : m.end]) for m in item.gold.triggers}
             for chain in item.gold.event_chains:
                 for first, second in combinations(chain, 2):
@@ -72,7 +72,7 @@ class EventPairFeatures(PairFeatures):
     def __call__(
         self, upstream: Upstream, mentions: MentionScores, first: Ints, second: Ints
     ) -> Rows:
-        events, document = self._events(upstream, mentions), hash_string(upstream.doc.text)
+        events, document = self._events(upstream, mentions), get_string_id(upstream.doc.text)
         columns = Columns(len(first))
         pairs = zip(first.tolist(), second.tolist(), strict=True)
         columns.strings([self._describe(events[a], events[b], document) for a, b in pairs])
@@ -149,7 +149,7 @@ class EnglishEventPairFeatures(EventPairFeatures):
     def _add_places(self, columns: Columns, doc: Doc, earlier: Ints, later: Ints) -> None:
         table, meta = token_table(doc), read_meta(doc)
         if meta.get("posts") or meta.get("genre") == "forum":
-            texts = np.array([hash_string(_text(s).strip()) for s in doc.sents], dtype=np.uint64)
+            texts = np.array([get_string_id(_text(s).strip()) for s in doc.sents], dtype=np.uint64)
             same = texts[table.sentence[earlier]] == texts[table.sentence[later]]
             columns.category("same sentence text", same)
             return
