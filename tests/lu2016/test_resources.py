@@ -53,7 +53,8 @@ def test_wordnet_is_downloaded_once(site):
 
 @pytest.mark.parametrize("content", [None, b"no archive", archive(["data.noun"])], ids=range(3))
 def test_a_failed_download_names_the_debian_package(site, tmp_path, content):
-    site.files["/wordnet"] = content
+    if content is not None:
+        site.files["/wordnet"] = content
     with pytest.raises(ModelError, match="wordnet-base"):
         wordnet.find_wordnet(None)
     assert not (tmp_path / "wordnet-3.0").exists()
