@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 from uuid import uuid4
@@ -10,6 +11,7 @@ import srsly
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
+from threadpoolctl import ThreadpoolController
 
 from ..annotations.extensions import register_extensions
 from ..errors import EventCorefError, ModelError, check_version
@@ -19,6 +21,16 @@ _Self = TypeVar("_Self", bound="Component")
 Scorer = Callable[[Iterable[Example]], dict[str, Any]]
 
 _FILE_NAME = "model.msgpack"
+
+
+@cache
+def _thread_pools() -> Any:
+    return ThreadpoolController()
+
+
+def one_blas_thread() -> Any:
+    """A context for our small matrices, on which more threads only burn CPU while they wait."""
+    return _thread_pools().limit(limits=1, user_api="blas")
 
 
 class Component(Pipe):
@@ -36,7 +48,8 @@ class Component(Pipe):
     def __call__(self, doc: Doc) -> Doc:
         # A spawned worker unpickles the component without calling its constructor.
         register_extensions()
-        self.set_annotations(doc, self.predict(doc))
+        with one_blas_thread():
+            self.set_annotations(doc, self.predict(doc))
         return doc
 
     def predict(self, doc: Doc) -> Any:

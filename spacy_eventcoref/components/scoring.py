@@ -110,7 +110,8 @@ class ScoringComponent(Generic[_Task], ListeningComponent):
         if train:
             self._check_syntax(train[0].doc)
             self.task.prepare(train, self.layer)
-            self.task.fit(train, held_out)
+            with one_blas_thread():
+                self.task.fit(train, held_out)
         if not train or not self.is_fitted:
             raise MissingAnnotationError(
                 f"No training document has gold annotation for '{self.layer}'. Look at the corpus "
@@ -161,7 +162,8 @@ class ScoringComponent(Generic[_Task], ListeningComponent):
         try:
             for fold in range(folds):
                 self.task = deepcopy(whole)
-                self.task.refit([item for item in train if fold_of[item] != fold])
+                with one_blas_thread():
+                    self.task.refit([item for item in train if fold_of[item] != fold])
                 for item in train:
                     if self.is_fitted and fold_of[item] == fold:
                         self(item.doc)
