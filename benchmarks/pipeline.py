@@ -9,7 +9,6 @@ from typing import Annotated, Any
 import spacy
 import typer
 from spacy.language import Language
-from threadpoolctl import threadpool_limits
 
 import spacy_eventcoref
 from spacy_eventcoref.formats.files import read_docs
@@ -34,17 +33,16 @@ def main(
     documents: int = 60,
     repeats: int = 3,
 ) -> None:
-    """Print the medians over the repeats, on one thread, after a pass to warm up."""
+    """Print the medians over the repeats, after a pass to warm up."""
     ours, base = spacy_eventcoref.load(model), spacy.load(base_pipeline("en_core_web_md"))
     texts = [doc.text for doc in read_docs(corpus, spacy.blank("en").vocab)[:documents]]
     passes: list[Counter[str]] = []
-    with threadpool_limits(1):
-        for _ in range(1 + repeats):
-            passes.append(Counter())
-            # The two take turns, so that a change in the machine's load falls on both.
-            for text in texts:
-                passes[-1].update(seconds_by_component(ours, text))
-                passes[-1].update({"base": sum(seconds_by_component(base, text).values())})
+    for _ in range(1 + repeats):
+        passes.append(Counter())
+        # The two take turns, so that a change in the machine's load falls on both.
+        for text in texts:
+            passes[-1].update(seconds_by_component(ours, text))
+            passes[-1].update({"base": sum(seconds_by_component(base, text).values())})
     seconds = {name: median(timed[name] for timed in passes[1:]) for name in passes[0]}
     baseline = seconds.pop("base")
     seconds["all"] = sum(seconds.values())

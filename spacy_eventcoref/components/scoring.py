@@ -18,6 +18,7 @@ from ..errors import EventCorefError, MissingAnnotationError, ModelError
 from ..evaluation.scorers import score_layer
 from ..training.documents import TrainingDoc
 from ..training.session import Reader, training_docs
+from .base import one_blas_thread
 from .listening import ListeningComponent
 from .task import Task
 
