@@ -91,7 +91,7 @@ def sum_vectors(vectors: Floats, tokens: Ints) -> Floats:
 def pair_dot(vectors: Floats, first: Ints, second: Ints) -> Floats:
     """The dot product of each pair, in memory that stays linear in a long text."""
     if len(vectors) <= _ALL_PAIRS_LIMIT:
-        products: Floats = (vectors @ vectors.T)[first, second]
+        products: Floats = (vectors @ vectors.T).take(first * len(vectors) + second)
         return products
     products = np.empty(len(first), dtype=np.float32)
     for start in range(0, len(first), _PAIRS_AT_ONCE):

@@ -1,18 +1,24 @@
 """Contextual token vectors from a BERT-like ONNX model, without PyTorch."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from itertools import chain, pairwise
+from math import ceil
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_matrix
 from spacy.tokens import Doc
 
 from ..arrays import Floats
 from ..errors import ModelError
+from ..learners.base import group_starts
 from .columns import unit
 from .tokens import token_table
 
 # Layers and encoders differ in scale; the learners' defaults suit vectors of this length.
 _LENGTH = np.float32(8)
+_REMEMBERED_WORDS = 30_000
 
 
 def cut_at(model: bytes, output: str) -> bytes:
@@ -83,26 +89,33 @@ class OnnxEncoder:
     def width(self) -> int:
         return int(self._run([]).shape[1])
 
+    @cached_property
+    def _pieces(self) -> Callable[[str], list[int]]:
+        splitter = self._splitter
+
+        @lru_cache(maxsize=_REMEMBERED_WORDS)
+        def pieces(word: str) -> list[int]:
+            return list(splitter.encode([word], is_pretokenized=True, add_special_tokens=False).ids)
+
+        return pieces
+
     def __call__(self, doc: Doc) -> Floats:
-        """The mean of each token's word pieces; zeros for a token that has none."""
+        """The direction of each token's word pieces together; zeros for a token that has none."""
         table = token_table(doc)
-        vectors = np.zeros((len(doc), self.width), dtype=np.float32)
-        texts = [token.text for token in doc]
-        sentences = np.split(table.words, np.flatnonzero(np.diff(table.sentence[table.words])) + 1)
-        for words in sentences:
-            encoding = self._splitter.encode(
-                [texts[word] for word in words], is_pretokenized=True, add_special_tokens=False
-            )
-            pieces = encoding.ids
-            if not pieces:
-                continue
-            step = -(-len(pieces) // -(-len(pieces) // self.window))
-            encoded = [self._run(pieces[at : at + step]) for at in range(0, len(pieces), step)]
-            owners, starts, counts = np.unique(
-                encoding.word_ids, return_index=True, return_counts=True
-            )
-            vectors[words[owners]] = np.add.reduceat(np.vstack(encoded), starts) / counts[:, None]
-        return unit(vectors) * _LENGTH
+        of_token = [[] if token.is_space else self._pieces(token.text) for token in doc]
+        pieces = list(chain.from_iterable(of_token))
+        offsets = np.cumsum([0, *map(len, of_token)])
+        states = np.empty((len(pieces), self.width), dtype=np.float32)
+        bounds = np.unique([*offsets[group_starts(table.sentence[:-1])], len(pieces)])
+        for start, end in pairwise(bounds.tolist()):
+            # A long sentence is cut into equal windows.
+            step = ceil((end - start) / ceil((end - start) / self.window))
+            for first in range(start, end, step):
+                last = min(first + step, end)
+                states[first:last] = self._run(pieces[first:last])
+        ones = np.ones(len(pieces), dtype=np.float32)
+        pooling = csr_matrix((ones, np.arange(len(pieces)), offsets), shape=(len(doc), len(pieces)))
+        return unit(pooling @ states) * _LENGTH
 
     def _run(self, pieces: list[int]) -> Floats:
         ids = np.array([[self._markers[0], *pieces, self._markers[-1]]], dtype=np.int64)

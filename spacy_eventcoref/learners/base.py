@@ -71,23 +71,41 @@ def group_starts(groups: Ints) -> Ints:
     return np.flatnonzero(np.diff(groups, prepend=groups[:1] - 1))
 
 
-def frequent_features(samples: Sequence[Sample], min_count: int) -> Hashes:
-    """The sorted hashes that occur at least `min_count` times."""
-    counted = [np.unique(sample.rows.sparse, return_counts=True) for sample in samples]
-    hashes, inverse = np.unique(np.concatenate([h for h, _ in counted]), return_inverse=True)
-    totals = np.bincount(inverse, np.concatenate([counts for _, counts in counted]))
-    frequent: Hashes = hashes[(totals >= min_count) & (hashes != 0)]
-    return frequent
+class Vocabulary:
+    """Numbers the hashed features that a learner knows."""
 
+    def __init__(self, hashes: Hashes | None = None) -> None:
+        self.hashes = np.zeros(0, dtype=np.uint64) if hashes is None else hashes
+        """Sorted."""
+        # Hashes are spread evenly, so their top bits lead close to their place: this is several
+        # times quicker than a binary search.
+        bits = len(self.hashes).bit_length() + 2
+        self._shift = np.uint64(64 - bits)
+        floors = np.arange(2**bits, dtype=np.uint64) << self._shift
+        self._first = np.searchsorted(self.hashes, floors).astype(np.int32)
+        self._padded = np.append(self.hashes, ~np.uint64(0))
 
-def feature_columns(sparse: Hashes, vocabulary: Hashes) -> Ints:
-    """Each cell's position in the vocabulary, or -1."""
-    if not len(vocabulary):
-        return np.full(sparse.shape, -1, dtype=np.int32)
-    # Template by template, neighbouring keys are often equal, which makes the search quicker.
-    keys = np.ascontiguousarray(sparse.T)
-    positions = np.searchsorted(vocabulary, keys).clip(max=len(vocabulary) - 1)
-    return np.where(vocabulary[positions] == keys, positions, -1).T.astype(np.int32, order="C")
+    @classmethod
+    def of(cls, samples: Sequence[Sample], min_count: int) -> "Vocabulary":
+        """The features that occur at least `min_count` times."""
+        counted = [np.unique(sample.rows.sparse, return_counts=True) for sample in samples]
+        hashes, inverse = np.unique(np.concatenate([h for h, _ in counted]), return_inverse=True)
+        totals = np.bincount(inverse, np.concatenate([counts for _, counts in counted]))
+        return cls(hashes[(totals >= min_count) & (hashes != 0)])
+
+    def __len__(self) -> int:
+        return len(self.hashes)
+
+    def columns(self, sparse: Hashes) -> Ints:
+        """Each cell's number, or -1."""
+        keys = sparse.ravel()
+        positions = self._first.take((keys >> self._shift).view(np.int64))
+        found = self._padded.take(positions)
+        early = np.flatnonzero(found < keys)
+        positions[early] = np.searchsorted(self.hashes, keys[early])
+        found[early] = self._padded.take(positions[early])
+        known = (found == keys) & (positions < len(self))
+        return np.where(known, positions, -1).reshape(sparse.shape)
 
 
 def indicator_matrix(columns: Ints, width: int) -> Any:

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import pycrfsuite
 
-from ..arrays import Floats, Hashes, Ints
-from .base import Rows, Sample, feature_columns, frequent_features, group_starts
+from ..arrays import Floats, Ints
+from .base import Rows, Sample, Vocabulary, group_starts
 
 
 @dataclass(kw_only=True)
@@ -27,7 +27,7 @@ class CrfLearner:
     iterations: int = 100
     min_count: int = 2
     classes: int = field(init=False, default=0)
-    vocabulary: Hashes = field(init=False, default_factory=lambda: np.zeros(0, dtype=np.uint64))
+    vocabulary: Vocabulary = field(init=False, default_factory=Vocabulary)
     model: bytes = field(init=False, default=b"", repr=False)
     _tagger: Any = field(init=False, default=None, repr=False)
 
@@ -36,7 +36,7 @@ class CrfLearner:
         return {**self.__dict__, "_tagger": None}
 
     def fit(self, train: Sequence[Sample], dev: Sequence[Sample]) -> None:
-        self.vocabulary = frequent_features(train, self.min_count)
+        self.vocabulary = Vocabulary.of(train, self.min_count)
         self.classes = train[0].correct.shape[1]
         settings = {"c1": self.l1, "c2": self.l2, "max_iterations": self.iterations}
         trainer = pycrfsuite.Trainer("lbfgs", verbose=False)
@@ -70,15 +70,15 @@ class CrfLearner:
         return np.array(list(map(int, best)), dtype=np.int64), marginals
 
     def get_state(self) -> dict[str, Any]:
-        return {"classes": self.classes, "vocabulary": self.vocabulary, "model": self.model}
+        return {"classes": self.classes, "vocabulary": self.vocabulary.hashes, "model": self.model}
 
     def set_state(self, state: dict[str, Any]) -> None:
         self._tagger, self.model = None, state["model"]
-        self.classes, self.vocabulary = state["classes"], state["vocabulary"]
+        self.classes, self.vocabulary = state["classes"], Vocabulary(state["vocabulary"])
 
     def _sequences(self, rows: Rows) -> Iterator[tuple[int, list[list[bytes]]]]:
         """Each sequence's first row, and the names of its rows' features."""
-        columns = feature_columns(rows.sparse, self.vocabulary).tolist()
+        columns = self.vocabulary.columns(rows.sparse).tolist()
         groups = np.arange(len(rows)) if rows.groups is None else rows.groups
         for start, end in pairwise([*group_starts(groups).tolist(), len(rows)]):
             yield start, [[b"%x" % c for c in row if c >= 0] for row in columns[start:end]]

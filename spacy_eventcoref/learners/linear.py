@@ -10,9 +10,9 @@ import numpy as np
 from scipy.sparse import csr_matrix, hstack, vstack
 from scipy.special import expit, softmax
 
-from ..arrays import Bools, Floats, Hashes, Ints
+from ..arrays import Bools, Floats, Ints
 from ..errors import EventCorefError
-from .base import Rows, Sample, feature_columns, frequent_features, indicator_matrix
+from .base import Rows, Sample, Vocabulary, indicator_matrix
 
 logger = logging.getLogger("spacy")
 
@@ -32,12 +32,12 @@ class LinearLearner(ABC):
             raise EventCorefError(f"`c` cannot be {c!r}. Give a positive number or a list of them.")
         self.c = self.choices[len(self.choices) // 2]
         self.min_count = min_count
-        self.vocabulary: Hashes = np.zeros(0, dtype=np.uint64)
+        self.vocabulary = Vocabulary()
         self.weights: Floats = np.zeros((0, 0), dtype=np.float32)
         self.bias: Floats = np.zeros(0, dtype=np.float32)
 
     def fit(self, train: Sequence[Sample], dev: Sequence[Sample]) -> None:
-        self.vocabulary = frequent_features(train, self.min_count)
+        self.vocabulary = Vocabulary.of(train, self.min_count)
         features, correct = self._stack(train)
         if not dev or len(self.choices) == 1:
             self.weights, self.bias = self._solve(features, correct, self.c)
@@ -58,11 +58,11 @@ class LinearLearner(ABC):
         return self._probabilities(scores).astype(np.float32)
 
     def get_state(self) -> dict[str, Any]:
-        arrays = {"vocabulary": self.vocabulary, "weights": self.weights, "bias": self.bias}
+        arrays = {"vocabulary": self.vocabulary.hashes, "weights": self.weights, "bias": self.bias}
         return {"c": self.c, **arrays}
 
     def set_state(self, state: dict[str, Any]) -> None:
-        self.c, self.vocabulary = state["c"], state["vocabulary"]
+        self.c, self.vocabulary = state["c"], Vocabulary(state["vocabulary"])
         self.weights, self.bias = state["weights"], state["bias"]
 
     @abstractmethod
@@ -76,7 +76,7 @@ class LinearLearner(ABC):
     def _quality(self, probabilities: Floats, correct: Bools) -> float: ...
 
     def _matrix(self, rows: Rows) -> Any:
-        columns = feature_columns(rows.sparse, self.vocabulary)
+        columns = self.vocabulary.columns(rows.sparse)
         indicators = indicator_matrix(columns, len(self.vocabulary))
         return hstack([indicators, csr_matrix(rows.dense)], format="csr")
 

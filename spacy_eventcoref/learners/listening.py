@@ -7,7 +7,7 @@ import numpy as np
 from thinc.api import Optimizer
 
 from ..arrays import Floats
-from .base import Sample, feature_columns, frequent_features
+from .base import Sample, Vocabulary
 from .network import Batch, loss_gradient, softmax
 from .neural import NeuralLearner
 
@@ -27,7 +27,7 @@ class ListeningLearner(NeuralLearner):
         if self.epochs:
             super().fit(train, dev)
         else:
-            self.vocabulary = frequent_features(train, self.min_count)
+            self.vocabulary = Vocabulary.of(train, self.min_count)
             self.networks = [self.new_network(train[0], self.seed)]
 
     def update(self, sample: Sample, scale: float) -> tuple[float, Floats]:
@@ -35,7 +35,7 @@ class ListeningLearner(NeuralLearner):
         (network,) = self.networks
         network.attrs["dropout_rate"] = self.dropout
         rows = sample.rows
-        columns = feature_columns(rows.sparse, self.vocabulary)
+        columns = self.vocabulary.columns(rows.sparse)
         batch = Batch(columns, rows.dense, rows.pointers, rows.vectors, learn_vectors=True)
         logits, backprop = network.begin_update(batch)
         d_logits = loss_gradient(logits, sample.correct, rows.groups, self.ranking)

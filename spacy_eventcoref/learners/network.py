@@ -79,7 +79,8 @@ def _forward(model: Network, batch: Batch, is_train: bool) -> tuple[Floats, Call
 
     scale = np.float32(1 / (1 - rate))
     columns = np.where(mask(batch.columns.shape), batch.columns, -1) if rate else batch.columns
-    indicators = indicator_matrix(columns, len(weights["embeddings"])) * scale
+    indicators = indicator_matrix(columns, len(weights["embeddings"]))
+    indicators.data *= scale
 
     # Many rows point at the same token, so each token is projected once.
     slots = []
@@ -93,13 +94,13 @@ def _forward(model: Network, batch: Batch, is_train: bool) -> tuple[Floats, Call
     inputs = [indicators @ weights["embeddings"], batch.dense]
     has_product = weights["product"].shape[1] > 0
     if has_product:
-        sides = [(vectors @ weights["product"])[rows] for _, rows, _, vectors in slots[:2]]
+        sides = [(v @ weights["product"]).take(rows, axis=0) for _, rows, _, v in slots[:2]]
         inputs.append(sides[0] * sides[1])
     joined = np.hstack(inputs)
     hidden = joined @ weights["joined"]
     hidden += weights["bias"]
     for projection, (_, rows, _, vectors) in zip(weights["slots"], slots, strict=True):
-        hidden += (vectors @ projection)[rows]
+        hidden += (vectors @ projection).take(rows, axis=0)
     np.maximum(hidden, 0, out=hidden)
     logits = hidden @ weights["output"] + weights["output_bias"]
 

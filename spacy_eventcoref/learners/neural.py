@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Hashes, Ints
+from ..arrays import Bools, Floats, Ints
 from ..errors import MissingAnnotationError
-from .base import Rows, Sample, feature_columns, frequent_features, group_starts
+from .base import Rows, Sample, Vocabulary, group_starts
 from .network import (
     Batch,
     Network,
@@ -53,11 +53,11 @@ class NeuralLearner:
     members: int = 1
     standardize: bool = False
     seed: int = 0
-    vocabulary: Hashes = field(init=False, default_factory=lambda: np.zeros(0, dtype=np.uint64))
+    vocabulary: Vocabulary = field(init=False, default_factory=Vocabulary)
     networks: list[Network] = field(init=False, default_factory=list)
 
     def fit(self, train: Sequence[Sample], dev: Sequence[Sample]) -> None:
-        self.vocabulary = frequent_features(train, self.min_count)
+        self.vocabulary = Vocabulary.of(train, self.min_count)
         chunks = [chunk for sample in train for chunk in self._chunks(sample)]
         self.networks = [self._train(chunks, self.seed + n) for n in range(self.members)]
         # Saved weights are rounded; a fresh model must answer as a reloaded one does.
@@ -73,7 +73,7 @@ class NeuralLearner:
         parts = [np.zeros((0, len(self.networks[0].get_param("output_bias"))), dtype=np.float32)]
         for start in range(0, len(rows), _ROWS_PER_PREDICTION):
             part = rows.take(slice(start, start + _ROWS_PER_PREDICTION))
-            columns = feature_columns(part.sparse, self.vocabulary)
+            columns = self.vocabulary.columns(part.sparse)
             batch = Batch(columns, part.dense, part.pointers, part.vectors)
             parts.append(softmax(np.mean([n.predict(batch) for n in self.networks], axis=0)))
         return np.concatenate(parts)
@@ -83,10 +83,10 @@ class NeuralLearner:
             {name: _compress(array) for name, array in parameters_of(network).items()}
             for network in self.networks
         ]
-        return {"vocabulary": self.vocabulary, "networks": networks}
+        return {"vocabulary": self.vocabulary.hashes, "networks": networks}
 
     def set_state(self, state: dict[str, Any]) -> None:
-        self.vocabulary = state["vocabulary"]
+        self.vocabulary = Vocabulary(state["vocabulary"])
         self.networks = [
             build_network({name: _expand(array) for name, array in saved.items()})
             for saved in state["networks"]
@@ -109,7 +109,7 @@ class NeuralLearner:
 
     def _chunks(self, sample: Sample) -> Iterator[_Chunk]:
         """Cut a document between groups, so that a batch can mix several documents."""
-        columns = feature_columns(sample.rows.sparse, self.vocabulary)
+        columns = self.vocabulary.columns(sample.rows.sparse)
         groups = sample.rows.groups
         starts = np.arange(len(sample)) if groups is None else group_starts(groups)
         cuts = starts[group_starts(starts // max(1, self.batch_size // _CHUNKS_PER_BATCH))]
