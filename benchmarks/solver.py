@@ -80,7 +80,7 @@ def share_of_pipeline(nlp: Language, texts: list[str]) -> float:
         optimal += doc._.eventcoref.report["status"] == "optimal"
         stages += joint.predict(doc)[0].solution.settled_by
     print(
-        f"{len(texts)} articles: joint inference takes {1000 * inference / len(texts):.1f} ms each, "
+        f"{len(texts)} articles: joint inference {1000 * inference / len(texts):.1f} ms each, "
         f"{inference / (scoring + inference):.1%} of the pipeline; {optimal} proven optimal"
     )
     shares = (f"{stage} {count / stages.total():.1%}" for stage, count in stages.most_common())

@@ -36,15 +36,17 @@ def main(
     model: str,
     dev: Annotated[Path, typer.Argument(help="Where the stronger baseline is tuned.")],
     test: Path,
-    cache: Annotated[str | None, typer.Option(help="Keep parses here between runs.")] = None,
+    cache: Annotated[Path | None, typer.Option(help="Keep parses here between runs.")] = None,
     formulas: Annotated[bool, typer.Option(help="Also vary formulas and give gold layers.")] = True,
 ) -> None:
     """Print a table of gains on TEST, with paired bootstrap intervals for event coreference."""
     print_table(list(study(model, dev, test, cache, formulas=formulas)))
 
 
-def study(model: str, dev: Path, test: Path, cache: str | None, *, formulas: bool) -> Iterator[Row]:
-    nlp = CacheParses(cache)(spacy_eventcoref.load(model))
+def study(
+    model: str, dev: Path, test: Path, cache: Path | None, *, formulas: bool
+) -> Iterator[Row]:
+    nlp = CacheParses(cache and str(cache))(spacy_eventcoref.load(model))
     joint = nlp.get_pipe("joint_mln")
 
     def documents(path: Path) -> Documents:

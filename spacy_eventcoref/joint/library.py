@@ -182,7 +182,7 @@ PAPER_WEIGHTS: Final[dict[str, Weight]] = {
 }
 DEFAULT_WEIGHTS: Final[dict[str, Weight]] = {
     "trigger_score": 1.0,
-    "trigger_bias": -0.12,
+    "trigger_bias": -0.07,
     "subtype_score": 0.4,
     "argument_score": 0.5,
     "argument_offset": 0.5,
@@ -190,12 +190,12 @@ DEFAULT_WEIGHTS: Final[dict[str, Weight]] = {
     "entity_antecedent_bias": 0.03,
     "entity_pairs": 0.2,
     "entity_conflicts": 0.3,
-    "event_antecedent": 0.45,
-    "event_antecedent_bias": 0.03,
-    "event_pairs": 0.25,
-    "event_conflicts": 0.2,
-    "event_presence": 0.15,
-    "argument_support": 0.15,
-    "lemma_support": 0.2,
+    "event_antecedent": 0.55,
+    "event_antecedent_bias": 0.04,
+    "event_pairs": 0.4,
+    "event_conflicts": 0.15,
+    "event_presence": 0.17,
+    "argument_support": 0.18,
+    "lemma_support": 0.35,
     "no_overlap": HARD,
 }

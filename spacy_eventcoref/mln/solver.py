@@ -81,8 +81,8 @@ class _Search:
             program = to_program(network)
             relaxed = relax(network, program, budget)
         if relaxed is None or not relaxed.transitive:
-            parts = network.parts()
-            if parts.max() > 0:
+            # A batch of small parts is never this large, and `parts` is slow on a huge one.
+            if network.size <= 2 * _BATCH_SIZE and (parts := network.parts()).max() > 0:
                 values = np.ones(network.size, dtype=bool)
                 for atoms, part in network.split(parts):
                     values[atoms] = self.solve_batch(part)[1:]

@@ -84,7 +84,9 @@ def _write_mentions(doc, layer, items, labels):
     offsets = [[int(x) for x in name[1:].rstrip("b").split("-")] for name in items]
     starts = np.array([x[0] for x in offsets], dtype=np.int32)
     ends = np.array([x[1] if len(x) > 1 else x[0] + 1 for x in offsets], dtype=np.int32)
-    table = MentionScores(list(items), starts, ends, starts, labels, _probabilities(items, labels))
+    table = MentionScores(
+        list(items), starts, ends, ends - 1, labels, _probabilities(items, labels)
+    )
     mentions = choose_mentions(table, nested=layer == "entity_mentions")
     write_scores(doc, layer, table)
     write_predicted_mentions(doc, layer, mentions)

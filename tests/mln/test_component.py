@@ -8,18 +8,11 @@ from spacy.tokens import Doc, DocBin, Span
 
 from spacy_eventcoref.annotations.groups import read_annotation, write_chains
 from spacy_eventcoref.errors import EventCorefError, InputError, MissingAnnotationError
-from spacy_eventcoref.joint.library import DEFAULT_WEIGHTS, LIBRARY
+from spacy_eventcoref.joint.library import DEFAULT_WEIGHTS, LIBRARY, PAPER_WEIGHTS
 
 from .scored import NLP, SUBTYPE_ROLES, entity_chains, events, joint, random_doc, scored_doc
 
-PAPER = {
-    "trigger_margin": 1,
-    "argument_margin": 1,
-    "entity_margin": 1,
-    "event_margin": 1,
-    "formula_7": 1,
-    "formula_8": 1,
-}
+PAPER = PAPER_WEIGHTS | {"formula_7": 1, "formula_8": 1}
 EVERYTHING = dict.fromkeys(LIBRARY, 0.1) | DEFAULT_WEIGHTS
 ATTACK, DIE = {"Attack": 0.95}, {"Die": 0.95}
 TEXT = "rebels attacked and they raided while police struck"
@@ -87,6 +80,30 @@ def test_one_span_may_have_two_subtypes(formulas):
     triggers = {"t0": ATTACK, "t0b": DIE, "t2": ATTACK, "t2b": DIE}
     doc = scored_doc("killed and killed", triggers, {("t0", "t2"): 0.9, ("t0b", "t2b"): 0.9})
     assert events(joint(formulas=formulas)(doc)) == [("Attack", "t0", "t2"), ("Die", "t0b", "t2b")]
+
+
+def test_a_link_cannot_give_one_span_a_subtype_twice():
+    triggers = {"t0": ATTACK, "t0b": {"Attack": 0.45, "Die": 0.5}, "t2": ATTACK}
+    doc = joint()(scored_doc("killed and killed", triggers, {("t0b", "t2"): 0.99}))
+    assert [span.label_ for span in doc.spans["event_triggers"] if span.start == 0].count(
+        "Attack"
+    ) == 1
+
+
+def test_arguments_decide_between_equally_doubtful_triggers():
+    triggers = {"t1": {"Attack": 0.52}, "t4": {"Attack": 0.52}}
+    arguments = {("t1", "m0"): {"Attacker": 0.95}, ("t1", "m3"): {"Time": 0.9}}
+    doc = joint()(scored_doc(TEXT, triggers, entities=["m0", "m3"], arguments=arguments))
+    assert events(doc) == [("Attack", "t1")]
+
+
+@pytest.mark.parametrize(
+    ("formula", "kept"), [("not_a_modifier", ["t1", "t4"]), ("not_an_entity", ["t0", "t4"])]
+)
+def test_entity_mentions_can_speak_against_triggers(formula, kept):
+    doc = scored_doc(TEXT, dict.fromkeys(["t0", "t1", "t4"], ATTACK), entities=["m0-2"])
+    joint(formulas=DEFAULT_WEIGHTS | {formula: 1})(doc)
+    assert [name for _, name in events(doc)] == kept
 
 
 def test_different_spans_do_not_overlap():
