@@ -25,7 +25,7 @@ from .script import run
 
 TRIAL_WEIGHT: Final = 0.05
 """For a formula that the model does not use."""
-THRESHOLDS: Final = np.arange(0.2, 0.75, 0.05).round(2).tolist()
+THRESHOLDS: Final = np.arange(0.25, 0.66, 0.05).round(2).tolist()
 
 Documents = list[tuple[TrainingDoc, Inputs]]
 Row = tuple[str, list[LayerCounts], list[LayerCounts]]

@@ -112,7 +112,8 @@ def _moves_entities(rule: Rule, tuned: Sequence[str]) -> bool:
 
 
 def _without_entity_links(inputs: Inputs) -> Inputs:
-    links = {layer: table for layer, table in inputs.links.items() if layer != "entity_coref"}
+    links = dict(inputs.links)
+    links.pop("entity_coref", None)
     singletons = np.arange(len(inputs.entities))
     return replace(
         inputs, links=links, given_chains={"entity_coref": singletons, **inputs.given_chains}
