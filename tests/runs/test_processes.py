@@ -49,7 +49,8 @@ def test_workers_stopped_by_ctrl_c_then_a_kill_then_resumed(annotate, start):
     write_corpus("a.jsonl", WAITING)
     call = ["a.jsonl", "-o", "o.jsonl", "--jobs", "2", "--resume"]
 
-    run = start(*call)
+    # Tests started as a background job ignore Ctrl-C, and a child would inherit that.
+    run = start(*call, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     waiting_worker()
     wait_for(lambda: Path("o.jsonl").exists() and Path("o.jsonl").stat().st_size)
     os.killpg(run.pid, signal.SIGINT)
