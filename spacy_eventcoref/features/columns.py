@@ -14,6 +14,7 @@ _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _SHIFT = np.uint64(29)
 _ALL_PAIRS_LIMIT = 500
 _PAIRS_AT_ONCE = 4096
+_BAG_WIDTH = 512
 
 
 def mix(first: NDArray[Any], *others: NDArray[Any]) -> Hashes:
@@ -102,12 +103,19 @@ def pair_dot(vectors: Floats, first: Ints, second: Ints) -> Floats:
     return products
 
 
-def hashed_bags(values: Hashes, weights: NDArray[Any], width: int = 512) -> Floats:
+def hashed_bags(values: Hashes, weights: NDArray[Any]) -> Floats:
     """Turn each row of hashes into a vector, so that overlaps become dot products."""
-    bags = np.zeros((len(values), width), dtype=np.float32)
     rows, cells = np.nonzero(weights)
-    slots = (mix(values[rows, cells]) >> _SHIFT) % np.uint64(width)
-    bags[rows, slots.astype(np.int64)] = weights[rows, cells]
+    return grouped_bags(rows, values[rows, cells], len(values), weights[rows, cells])
+
+
+def grouped_bags(
+    groups: Ints, values: Hashes | Ints, count: int, weights: NDArray[Any] | float = 1.0
+) -> Floats:
+    """One such vector for each of `count` groups of values."""
+    bags = np.zeros((count, _BAG_WIDTH), dtype=np.float32)
+    slots = (mix(values) >> _SHIFT) % np.uint64(_BAG_WIDTH)
+    bags[groups, slots.astype(np.int64)] = weights
     return bags
 
 

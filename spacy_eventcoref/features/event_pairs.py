@@ -13,6 +13,7 @@ from .columns import (
     Columns,
     behind_best,
     bucket,
+    grouped_bags,
     hash_strings,
     hashed_bags,
     matches_after,
@@ -43,6 +44,8 @@ class EventPairFeatures(PairFeatures):
         pairs.add_dependents()
         pairs.add_arguments(upstream)
         pairs.add_positions()
+        pairs.add_sentences(upstream)
+        pairs.add_clauses()
         heads = mentions.heads
         return pairs.columns.rows(
             pointers=[heads[first], heads[second]], vectors=pairs.table.vectors
@@ -193,6 +196,41 @@ class _Pairs:
             np.log(counts[which].clip(max=8))[first] / 2,
             np.log(counts[which].clip(max=8))[second] / 2,
         )
+
+    def add_sentences(self, upstream: Upstream) -> None:
+        """News tells its main event first, and tells it again in sentences with the same words."""
+        table, sentence = self.table, self.table.sentence[self.heads]
+        content = np.flatnonzero(~(table.is_stop | table.is_punct | table.is_space)[:-1])
+        names = content[is_among(table.pos[content], "PROPN", "NUM")]
+        for tokens, keys in (
+            (content, table.lemma[content]),
+            (names, table.lemma[names]),
+            (upstream.entities.heads, upstream.entity_of),
+        ):
+            bags = grouped_bags(table.sentence[tokens], keys, 1 + table.sentence.max())
+            self.columns.number(pair_dot(unit(bags), sentence[self.first], sentence[self.second]))
+        depth = np.log1p(sentence.clip(max=20))
+        self.columns.number(depth[self.first], depth[self.second])
+
+    def add_clauses(self) -> None:
+        """Trees read only numbers, so these repeat a part of what the categories say."""
+        table, heads = self.table, self.heads
+        governor = table.governor[heads]
+        governors = unit(table.static_vectors(governor)) * (governor >= 0)[:, None]
+        self.columns.number(self.dot(governors), self.same(table.dep[heads]))
+        auxiliary = table.lemma[table.child(heads, "aux")]
+        determiner = table.lower[table.child(heads, "det")]
+        own = np.column_stack(
+            [
+                table.head[heads] < 0,
+                table.child(heads, "ccomp") >= 0,
+                is_among(table.tag[heads], "VBD", "VBN"),
+                is_among(auxiliary, "will", "to", "would", "could"),
+                is_among(determiner, "the", "this", "that"),
+                is_among(determiner, "a", "an", "another"),
+            ]
+        )
+        self.columns.number(own[self.first], own[self.second])
 
     def _add_overlap(self, bags: Floats) -> None:
         shared, sizes = self.dot(bags), (bags * bags).sum(axis=1)

@@ -64,7 +64,7 @@ class ModalityFeatures(SpanFeatures):
     def __call__(self, doc: Doc, spans: Spans) -> Rows:
         table, heads = token_table(doc), spans.heads
         governor = table.governor[heads]
-        negative = is_among(table.lower, "not", "n't", "n’t", "no", "never", "neither", "nor")
+        negative = is_among(table.lower, "not", "n't", "n’t", "nt", "no", "never", "neither", "nor")
         negative |= is_among(table.lemma, "without", "none", "nobody", "nothing", "fail", "refuse")
         dep = table.dep[heads]
         columns = Columns(len(spans))

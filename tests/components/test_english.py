@@ -59,6 +59,7 @@ def test_reads_a_news_story(english, story):
     [
         ("The rebels attacked the town.", "actual", False),
         ("The rebels did not attack the town.", "other", True),
+        ("The rebels didnt attack the town.", "other", True),
         ("The rebels may attack the town.", "other", False),
     ],
 )
