@@ -14,6 +14,7 @@ from .indexing import best_of_groups, matches, positions, totals
 from .network import FALSE, FORBIDDEN, TRUE, Infeasible, Network, build_network
 
 _MARGIN = 1e-9
+_STEPS_PER_LINK = 8
 
 
 def reduce(network: Network, *, patience: float = 0.0) -> tuple[Network, Ints]:
@@ -136,6 +137,10 @@ def _dominant_links(ends: Ints, least: Floats, most: Floats) -> Ints:
     if not len(sure):
         return sure
     links = np.unique(sure[best_of_groups(ends[sure].ravel(), least[sure].repeat(2)) // 2])
+    # A hub that is everyone's favourite would make the work quadratic, so the dearest are left out.
+    costs = np.bincount(ends.ravel())[ends[links]].sum(axis=1)
+    cheapest = costs.argsort(kind="stable")
+    links = links[cheapest[costs[cheapest].cumsum() <= _STEPS_PER_LINK * len(ends)]]
     # Every link at either end of a candidate, with the third node that it leads to.
     owners, steps = matches(ends[links].ravel(), ends.ravel())
     other = steps // 2 != links[owners // 2]

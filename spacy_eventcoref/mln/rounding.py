@@ -1,5 +1,8 @@
 """A quick feasible assignment: SCIP's warm start, and the answer when the budget runs out."""
 
+import heapq
+from collections import defaultdict
+
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
@@ -8,6 +11,7 @@ from .network import FORBIDDEN, Infeasible, Network, literal_values
 from .reductions import reduce, require
 
 _SCRAMBLER = 2654435761
+_LEAST_PROGRESS = 0.02
 
 
 def round_greedily(network: Network, hints: Floats | None = None) -> Bools | None:
@@ -61,4 +65,37 @@ def _pick_links(network: Network, wishes: Floats) -> Ints:
     # Scrambled ties let many links win at once where all weigh the same.
     ranks = np.lexsort((wanted * _SCRAMBLER % 2**32, wishes[links[wanted]].round(1))).argsort()
     votes = best_of_groups(network.ends[wanted].ravel(), ranks.repeat(2)) // 2
-    return np.asarray(2 * links[wanted[np.bincount(votes, minlength=len(wanted)) == 2]])
+    mutual = wanted[np.bincount(votes, minlength=len(wanted)) == 2]
+    # A hub that is everyone's favourite would take them in one a round.
+    if len(mutual) < _LEAST_PROGRESS * len(votes) and (network.weights > FORBIDDEN).all():
+        weights = np.where(gains > FORBIDDEN, wishes[links], FORBIDDEN)
+        return np.asarray(2 * links[_merge_one_by_one(network.ends, weights)])
+    return np.asarray(2 * links[mutual])
+
+
+def _merge_one_by_one(ends: Ints, weights: Floats) -> list[int]:
+    """Keep merging the two chains whose links weigh most in sum. Gives a link for each merge."""
+    neighbours: defaultdict[int, dict[int, int]] = defaultdict(dict)
+    for link, (first, second) in enumerate(ends.tolist()):
+        neighbours[first][second] = neighbours[second][first] = link
+    sums, current_ends, merges = weights.tolist(), ends.tolist(), []
+    queue = [(-weight, link) for link, weight in enumerate(sums) if weight > 0]
+    heapq.heapify(queue)
+    while queue:
+        priority, link = heapq.heappop(queue)
+        if sums[link] != -priority:
+            continue
+        merges.append(link)
+        small, large = sorted(current_ends[link], key=lambda node: len(neighbours[node]))
+        for third, moved in neighbours.pop(small).items():
+            del neighbours[third][small]
+            if third == large:
+                sums[moved] = 0
+            elif (twin := neighbours[large].get(third)) is None:
+                neighbours[large][third] = neighbours[third][large] = moved
+                current_ends[moved] = [large, third]
+            else:
+                sums[twin], sums[moved] = sums[twin] + sums[moved], 0
+                if sums[twin] > 0:
+                    heapq.heappush(queue, (-sums[twin], twin))
+    return merges

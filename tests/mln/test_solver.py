@@ -1,4 +1,5 @@
 from dataclasses import replace
+from unittest import mock
 from itertools import combinations
 
 import numpy as np
@@ -139,3 +140,20 @@ def test_rounding_handles_a_long_chain_of_equal_links():
     values = round_greedily(clustering(pairs, [1] * (2 * size) + [FORBIDDEN]))
     assert not values[-1]
     assert values.mean() > 0.99
+
+
+@settings(max_examples=20)
+@given(seeds)
+def test_rounding_fills_a_hub_in_few_rounds_and_keeps_forbidden_pairs_apart(seed):
+    size, random = 400, np.random.default_rng(seed)
+    spokes = [(0, x) for x in range(1, size + 1)]
+    rim = [(x, x + 1) for x in range(1, size)]
+    pull, push = random.uniform(1, 2, size), random.choice([-0.1, FORBIDDEN], size - 1)
+    network = clustering(spokes + rim, [*pull, *push])
+    with mock.patch("spacy_eventcoref.mln.rounding.reduce", wraps=reduce) as rounds:
+        values = round_greedily(network)
+    assert rounds.call_count < 5
+    # Each spoke that is left out has a forbidden neighbour inside.
+    inside, forbidden = values[1 : size + 1], push == FORBIDDEN
+    blocked = np.append(inside[1:] & forbidden, False) | np.append(False, inside[:-1] & forbidden)
+    assert np.array_equal(inside, ~blocked)
