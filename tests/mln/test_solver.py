@@ -1,6 +1,6 @@
 from dataclasses import replace
-from unittest import mock
 from itertools import combinations
+from unittest import mock
 
 import numpy as np
 import pytest
