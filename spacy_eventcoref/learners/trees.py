@@ -31,6 +31,7 @@ class BoostedLearner:
 
     def fit(self, train: Sequence[Sample], dev: Sequence[Sample]) -> None:
         from sklearn.ensemble import HistGradientBoostingClassifier
+        from threadpoolctl import threadpool_limits
 
         if train[0].correct.shape[1] != 2:
             raise EventCorefError("The boosted learner takes two classes. Use it for links.")
@@ -49,7 +50,9 @@ class BoostedLearner:
                 random_state=self.seed,
             )
             features = np.concatenate([sample.rows.dense for sample in kept])
-            self.forest = export_forest(model.fit(features, answers))
+            # More threads make the trees depend on their number, and crawl on a busy machine.
+            with threadpool_limits(1, user_api="openmp"):
+                self.forest = export_forest(model.fit(features, answers))
 
     def predict(self, rows: Rows) -> Floats:
         probability = self.screen.predict(rows)[:, 1]
