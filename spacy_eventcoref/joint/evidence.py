@@ -22,6 +22,7 @@ _NO_ROWS: Final = np.zeros(0, dtype=np.int64)
 _NEIGHBOURS: Final = 4
 _TYPICAL: Final = 0.6
 """Support is measured from here, so that its weight says little about the number of triggers."""
+_POLARITIES: Final = ("affirmed", "negated")
 _CIRCUMSTANCES: Final = ("time", "place", "location", "loc", "tmp")
 
 
@@ -164,6 +165,11 @@ def _realis(evidence: Evidence) -> Relation:
     return evidence.named([] if realis is None else [REALIS_VALUES[x] for x in realis.tolist()])
 
 
+def _polarity(evidence: Evidence) -> Relation:
+    negated = evidence.inputs.triggers.negated
+    return evidence.named([] if negated is None else [_POLARITIES[x] for x in negated.tolist()])
+
+
 def _quantity(evidence: Evidence) -> Relation:
     entities, doc = evidence.inputs.entities, evidence.inputs.doc
     numbers = [""] * len(entities)
@@ -229,6 +235,7 @@ _EVIDENCE: Final[dict[str, _Entry]] = {
     "Word": ((_T, _N), lambda e: e.words(e.inputs.triggers, lemmas=False)),
     "Lemma": ((_T, _N), lambda e: e.words(e.inputs.triggers, lemmas=True)),
     "Realis": ((_T, _N), _realis),
+    "Polarity": ((_T, _N), _polarity),
     "Overlap": ((_T, _T), partial(_overlap, same_span=False)),
     "SameSpan": ((_T, _T), partial(_overlap, same_span=True)),
     "Heads": ((_T, _A), _heads),

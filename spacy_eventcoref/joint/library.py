@@ -155,6 +155,11 @@ _OPTIONAL: Final = (
         "one happened and the other did not",
     ),
     Rule(
+        "negation_clash",
+        f"{_LINKED} & Polarity(t1,v) => Polarity(t2,v)",
+        "the text denies one and not the other",
+    ),
+    Rule(
         "role_once",
         "Argument(t,a1,r) & a1 < a2 => !Argument(t,a2,r)",
         "a role is filled once",

@@ -45,6 +45,7 @@ def test_reads_a_news_story(english, story):
     attack = event_with(doc, "attacked")
     assert attack.subtype == "Conflict.Attack"
     assert len(attack.mentions) > 1
+    assert not any(mention.negated for mention in attack.mentions)
     assert {"Attacker", "Target", "Time"} <= {argument.role for argument in attack.arguments}
     resignation = event_with(doc, "resigned")
     assert [mention.head.text for mention in resignation.mentions] == ["resigned", "resignation"]
