@@ -14,7 +14,7 @@ import spacy_eventcoref
 from spacy_eventcoref.annotations.layers import MENTIONS_OF, Layer
 from spacy_eventcoref.joint.decisions import greedy_decision
 from spacy_eventcoref.joint.inputs import Inputs, read_inputs
-from spacy_eventcoref.joint.library import LIBRARY, PAPER_WEIGHTS
+from spacy_eventcoref.joint.library import LIBRARY, PAPER_WEIGHTS, STRUCTURE
 from spacy_eventcoref.joint.trials import MEASURES, LayerCounts, Trials, Weights, measure
 from spacy_eventcoref.metrics.significance import paired_bootstrap
 from spacy_eventcoref.training.corpus import Corpus
@@ -62,7 +62,7 @@ def study(
     yield "Joint, against greedy retuned for AVG-F", full, retuned_greedy(tuning, trials)
     if not formulas:
         return
-    only_hard = {name: weight for name, weight in weights.items() if name not in LIBRARY}
+    only_hard = {rule.name: weights[rule.name] for rule in STRUCTURE}
     yield (
         "The paper's network, against greedy",
         trials.counts(only_hard | PAPER_WEIGHTS),
@@ -84,8 +84,9 @@ def study(
 
 
 def variations(weights: Weights) -> Iterator[tuple[str, float]]:
-    essential = ("trigger_score", "subtype_score", "argument_score", *PAPER_WEIGHTS)
-    for name in LIBRARY:
+    essential = ["trigger_score", "subtype_score", "argument_score", *PAPER_WEIGHTS]
+    essential += [rule.name for rule in STRUCTURE]
+    for name in LIBRARY | weights:
         if name not in essential:
             yield name, 0 if weights.get(name) else TRIAL_WEIGHT
 
