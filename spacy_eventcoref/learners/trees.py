@@ -50,7 +50,7 @@ class BoostedLearner:
                 random_state=self.seed,
             )
             features = np.concatenate([sample.rows.dense for sample in kept])
-            # More threads make the trees depend on their number, and crawl on a busy machine.
+            # More threads give the same trees, but crawl on a busy machine.
             with threadpool_limits(1, user_api="openmp"):
                 self.forest = export_forest(model.fit(features, answers))
 
