@@ -17,7 +17,7 @@ demo: $(DEMO)/installed
 
 test: test-environment
 	$(TEST)/bin/python -m workflows.base en_core_web_md
-	$(TEST)/bin/python -m pytest
+	$(TEST)/bin/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: test-environment
 	$(TEST)/bin/ruff check .
