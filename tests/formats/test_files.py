@@ -42,7 +42,7 @@ def test_utf8_with_a_stray_byte_is_not_taken_for_windows_1252():
         (b"PK\x03\x04word", "Office document"),
         (bytes(range(256)) * 4, "binary file"),
         (bytes(64), "binary file"),
-        (gzip.compress(b"some words")[:-6], "damaged gzip"),
+        (gzip.compress(b"some words", mtime=0)[:-6], "damaged gzip"),
         ("cut short".encode("utf-16")[:-1], "not valid utf-16"),
     ],
 )
