@@ -1,0 +1,54 @@
+"""Show news articles for labelling, and save the labels; see assets/GUIDELINES.md."""
+
+import argparse
+import json
+import os
+import re
+import sys
+from pathlib import Path
+
+from .inline_labels import LabelError, doubts, plain, stand_off
+from .news_texts import news_texts
+
+
+def save(texts: dict[str, str], inline: Path, labels: Path) -> bool:
+    """Add or replace the records of the articles in `inline`. False if some cannot be read."""
+    lines = labels.read_text(encoding="utf-8").splitlines() if labels.exists() else []
+    records = {record["id"]: record for record in map(json.loads, lines)}
+    _, *parts = re.split(r"^=== *(\S+) *$", inline.read_text(encoding="utf-8"), flags=re.M)
+    all_read = bool(parts)
+    for name, marked in zip(parts[::2], parts[1::2], strict=True):
+        try:
+            if name not in texts:
+                raise LabelError("no article has this id")
+            records[name] = stand_off(name, texts[name], marked)
+        except LabelError as error:
+            print(f"{inline}, {name}: NOT SAVED: {error}")
+            all_read = False
+            continue
+        for doubt in doubts(texts[name], records[name]):
+            print(f"{name}: check: {doubt}")
+    lines = [json.dumps(records[name], separators=(",", ":")) + "\n" for name in sorted(records)]
+    labels.write_text("".join(lines), encoding="utf-8")
+    print(f"{labels} has {len(records)} articles")
+    return all_read
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, default=os.environ.get("EVENTCOREF_DATA", "downloads"))
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("show").add_argument("ids", nargs="+")
+    saving = commands.add_parser("save")
+    saving.add_argument("inline", type=Path)
+    saving.add_argument("labels", type=Path)
+    arguments = parser.parse_args()
+    texts = news_texts(arguments.data)
+    if arguments.command == "save":
+        sys.exit(not save(texts, arguments.inline, arguments.labels))
+    for name in arguments.ids:
+        print(f"=== {name}\n{plain(texts[name])}\n")
+
+
+if __name__ == "__main__":
+    main()
