@@ -12,7 +12,7 @@ from spacy.language import Language
 
 import spacy_eventcoref
 from spacy_eventcoref.formats.files import read_docs
-from spacy_eventcoref.models.downloads import base_pipeline
+from spacy_eventcoref.hub import base_pipeline
 from workflows.script import run
 
 

@@ -18,9 +18,10 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 import spacy_eventcoref
+from spacy_eventcoref.doc.reading import Reading
 from spacy_eventcoref.formats.files import read_docs
-from spacy_eventcoref.joint.candidates import Candidates, Floors
-from spacy_eventcoref.joint.inputs import read_inputs
+from spacy_eventcoref.joint.aligned import read_inputs
+from spacy_eventcoref.joint.plausible import Candidates, Floors
 from spacy_eventcoref.joint.problem import Problem
 from spacy_eventcoref.mln.branching import add_rows, build_model
 from spacy_eventcoref.mln.network import Network
@@ -117,7 +118,7 @@ def against_full_grounding(nlp: Language, text: str, mentions: int) -> None:
     doc = nlp(text, disable=["event_triggers", "event_arguments", "event_coref", JOINT])
     doc.spans["entity_mentions"] = list(doc.spans["entity_mentions"])[:mentions]
     model = nlp.get_pipe(JOINT).model()
-    problem = Problem(Candidates(read_inputs(doc, []), Floors(0, 0)), model.rules, None)
+    problem = Problem(Candidates(read_inputs(Reading(doc)), Floors(0, 0)), model.rules, None)
     network = problem.network(model.weights)
     ours, solution = timed(solve, network, repeats=3)
     building, scip = timed(ground_in_full, network)

@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 import spacy_eventcoref
 from spacy_eventcoref.formats.files import read_docs
-from spacy_eventcoref.models.downloads import base_pipeline
+from spacy_eventcoref.hub import base_pipeline
 
 
 def tokens_per_second(nlp: Language, texts: list[str]) -> float:

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 from .lazy import lazy_attributes
 
 if TYPE_CHECKING:
-    from .annotations.extensions import register_extensions
-    from .annotations.records import from_dict
+    from .doc.findings import register_extensions
+    from .doc.record_parsing import from_dict
     from .errors import EventCorefError
-    from .models.loading import load
+    from .loading import load
     from .viewer import render
 
 __all__ = ["EventCorefError", "from_dict", "load", "register_extensions", "render"]
@@ -16,9 +16,9 @@ __all__ = ["EventCorefError", "from_dict", "load", "register_extensions", "rende
 # Imported on first use, so that `eventcoref --help` does not wait for spaCy.
 _HOMES = {
     "EventCorefError": ".errors",
-    "from_dict": ".annotations.records",
-    "load": ".models.loading",
-    "register_extensions": ".annotations.extensions",
+    "from_dict": ".doc.record_parsing",
+    "load": ".loading",
+    "register_extensions": ".doc.findings",
     "render": ".viewer",
 }
 __getattr__ = lazy_attributes(__name__, _HOMES)

@@ -1,5 +1,7 @@
 """The errors that users can act on. The command line prints them without a traceback."""
 
+from collections.abc import Sequence
+
 
 class EventCorefError(ValueError):
     """Something that the caller can put right; the message says how."""
@@ -26,3 +28,8 @@ def check_version(found: object, supported: int, what: str) -> None:
             f"{what} was saved in format version {found}, but this release reads up to version "
             f"{supported}. Upgrade spacy-eventcoref."
         )
+
+
+def check_choice(setting: str, value: object, choices: Sequence[object]) -> None:
+    if value not in choices:
+        raise EventCorefError(f"`{setting}` cannot be {value!r}. Choose from {list(choices)}.")

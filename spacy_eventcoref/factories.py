@@ -8,8 +8,14 @@ from typing import Any
 
 from spacy.language import Language
 
-# Importing these registers the names that configs use.
-from . import registered  # noqa: F401  (importing it registers the names used below)
+from .errors import EventCorefError, check_choice
+
+# Importing these registers the names that configs use. A new kind of scorer adds a line.
+from .scorers.classic import registered as _classic  # noqa: F401
+from .scorers.li2012 import registered as _li2012  # noqa: F401
+from .scorers.listening import registered as _listening  # noqa: F401
+from .scorers.lu2016 import registered as _lu2016  # noqa: F401
+from .training import registered as _training  # noqa: F401
 
 _LINK_NETWORK = {
     "hidden": 64,
@@ -39,6 +45,7 @@ def _detector(skip: list[str], **more: object) -> dict[str, Any]:
 
 def _link_config(features: str, prefix: str, **more: object) -> dict[str, Any]:
     return {
+        "scorer": None,
         "candidates": {"@misc": "eventcoref.nearby_pairs.v1"},
         "features": {"@misc": f"eventcoref.{features}.v1"},
         "learner": _neural(**_LINK_NETWORK),
@@ -52,11 +59,36 @@ def _link_config(features: str, prefix: str, **more: object) -> dict[str, Any]:
     }
 
 
+def _layer_component(
+    nlp: Language, name: str, scorer: Any, classic: Any, decider: Any, **settings: Any
+) -> Any:
+    """`scorer` is a scorer, the name of an earlier component that is one, or None for `classic`."""
+    from .pipeline.layer import LayerComponent
+    from .scorers.listening.fine_tuning import fine_tuner
+    from .training.fitting import fit_layer
+
+    if isinstance(scorer, str):
+        if scorer not in nlp.component_names:
+            raise EventCorefError(f"'{name}' has the scorer {scorer!r}. Add that component first.")
+        scorer = nlp.get_pipe(scorer)
+        settings["saves_scorer"] = not hasattr(scorer, "to_disk")
+    scorer = classic if scorer is None else scorer
+    return LayerComponent(
+        name,
+        scorer=scorer,
+        decider=decider,
+        fit=fit_layer,
+        fine_tuner=fine_tuner(scorer),
+        **settings,
+    )
+
+
 def _mention_factory(layer: Any, scores: str, detector: dict[str, Any]) -> Any:
     @Language.factory(
         layer,
         assigns=["doc.spans", f"doc._.{scores}"],
         default_config={
+            "scorer": None,
             "detector": detector,
             "spans_key": layer,
             "threshold": None,
@@ -71,17 +103,12 @@ def _mention_factory(layer: Any, scores: str, detector: dict[str, Any]) -> Any:
         spans_key: str,
         threshold: float | None,
         keep_spans: bool,
+        scorer: Any = None,
     ) -> Any:
-        from .components.mentions import MentionFinder
+        from .pipeline.deciders import MentionDecider
 
-        return MentionFinder(
-            name,
-            layer=layer,
-            detector=detector,
-            spans_key=spans_key,
-            threshold=threshold,
-            keep_spans=keep_spans,
-        )
+        options = {"key": spans_key, "settings": {"threshold": threshold}, "keep_spans": keep_spans}
+        return _layer_component(nlp, name, scorer, detector, MentionDecider(layer), **options)
 
     return make_mention_finder
 
@@ -103,6 +130,7 @@ make_event_triggers = _mention_factory(
     requires=["doc.spans"],
     assigns=["doc.spans", "doc._.eventcoref_argument_scores"],
     default_config={
+        "scorer": None,
         "candidates": {"@misc": "eventcoref.nearby_arguments.v1"},
         "features": {"@misc": "eventcoref.role_features.v1"},
         "learner": _neural(hidden=128, embedding=48, product=32, batch_size=512),
@@ -121,11 +149,14 @@ def make_event_arguments(
     floor: float,
     spans_key: str,
     threshold: float | None,
+    scorer: Any = None,
 ) -> Any:
-    from .components.arguments import ArgumentFinder, RoleTask
+    from .pipeline.deciders import ArgumentDecider
+    from .scorers.classic.role_scorer import RoleScorer
 
-    task = RoleTask(candidates=candidates, features=features, learner=learner, floor=floor)
-    return ArgumentFinder(name, task=task, spans_key=spans_key, threshold=threshold)
+    classic = RoleScorer(candidates=candidates, features=features, learner=learner, floor=floor)
+    options = {"key": spans_key, "settings": {"threshold": threshold}}
+    return _layer_component(nlp, name, scorer, classic, ArgumentDecider(), **options)
 
 
 def _linker_factory(layer: Any) -> Callable[..., Any]:
@@ -141,25 +172,23 @@ def _linker_factory(layer: Any) -> Callable[..., Any]:
         threshold: float | None,
         strategy: str | None,
         same_label: bool | None,
+        scorer: Any = None,
     ) -> Any:
-        from .components.links import Linker, LinkTask
+        from .pipeline.deciders import LinkDecider
+        from .pipeline.greedy import STRATEGIES
+        from .scorers.classic.pair_scorer import PairScorer
 
-        task = LinkTask(
+        check_choice("strategy", strategy, (*STRATEGIES, None))
+        classic = PairScorer(
             candidates=candidates,
             features=features,
             learner=learner,
             sampling=sampling,
             train_on=train_on,
         )
-        return Linker(
-            name,
-            layer=layer,
-            task=task,
-            clusters_prefix=clusters_prefix,
-            threshold=threshold,
-            strategy=strategy,
-            same_label=same_label,
-        )
+        settings = {"strategy": strategy, "same_label": same_label, "threshold": threshold}
+        options = {"key": clusters_prefix, "settings": settings}
+        return _layer_component(nlp, name, scorer, classic, LinkDecider(layer), **options)
 
     return make_linker
 
@@ -213,7 +242,8 @@ def make_joint_mln(
     work_limit: int,
     time_limit: float | None,
 ) -> Any:
-    from .joint.component import JointMLN
+    from .joint.joint_mln import JointMLN
+    from .training.weights import tune_weights
 
     return JointMLN(
         name,
@@ -224,6 +254,7 @@ def make_joint_mln(
         label_floor=label_floor,
         work_limit=work_limit,
         time_limit=time_limit,
+        tune=tune_weights,
     )
 
 
@@ -231,7 +262,7 @@ def make_joint_mln(
     "eventcoref_sentences", assigns=["token.is_sent_start"], default_config={"max_tokens": 300}
 )
 def make_sentences(nlp: Language, name: str, max_tokens: int) -> Any:
-    from .components.sentences import LayoutSentences
+    from .pipeline.sentences import LayoutSentences
 
     return LayoutSentences(max_tokens=max_tokens)
 
@@ -259,7 +290,7 @@ def make_encoder(
     window: int,
     threads: int,
 ) -> Any:
-    from .components.encoder import TokenEncoder
+    from .pipeline.encoder import TokenEncoder
 
     return TokenEncoder(
         name,

@@ -11,15 +11,16 @@ import numpy as np
 import typer
 
 import spacy_eventcoref
-from spacy_eventcoref.annotations.layers import MENTIONS_OF, Layer
+from spacy_eventcoref.doc.gold import TrainingDoc
+from spacy_eventcoref.doc.layers import MENTIONS_OF, Layer
+from spacy_eventcoref.joint.aligned import JointInputs
 from spacy_eventcoref.joint.decisions import greedy_decision
-from spacy_eventcoref.joint.inputs import Inputs, read_inputs
 from spacy_eventcoref.joint.library import LIBRARY, PAPER_WEIGHTS, STRUCTURE
-from spacy_eventcoref.joint.trials import MEASURES, LayerCounts, Trials, Weights, measure
 from spacy_eventcoref.metrics.significance import paired_bootstrap
 from spacy_eventcoref.training.corpus import Corpus
-from spacy_eventcoref.training.documents import TrainingDoc
 from spacy_eventcoref.training.session import CacheParses, training_docs
+from spacy_eventcoref.training.thresholds import MEASURES, measure
+from spacy_eventcoref.training.trials import LayerCounts, Trials, Weights
 
 from .script import run
 
@@ -27,7 +28,7 @@ TRIAL_WEIGHT: Final = 0.05
 """For a formula that the model does not use."""
 THRESHOLDS: Final = np.arange(0.25, 0.66, 0.05).round(2).tolist()
 
-Documents = list[tuple[TrainingDoc, Inputs]]
+Documents = list[tuple[TrainingDoc, JointInputs]]
 Row = tuple[str, list[LayerCounts], list[LayerCounts]]
 """A name, and each document's counts under a system and under its baseline."""
 
@@ -51,7 +52,7 @@ def study(
 
     def documents(path: Path) -> Documents:
         items = training_docs(nlp, joint, Corpus([str(path)])(nlp), lambda item: True)
-        return [(item, read_inputs(item.doc, [])) for item in items]
+        return [(item, joint.read(item.doc)) for item in items]
 
     network = joint.model(including=LIBRARY if formulas else ())
     weights, held_out = dict(network.weights), documents(test)
@@ -112,7 +113,7 @@ def retuned_greedy(dev: Trials, test: Trials) -> list[LayerCounts]:
     return counts(test, *max(product(THRESHOLDS, THRESHOLDS, ("best", "closest")), key=quality))
 
 
-def with_gold(item: TrainingDoc, inputs: Inputs, layer: Layer) -> Inputs:
+def with_gold(item: TrainingDoc, inputs: JointInputs, layer: Layer) -> JointInputs:
     """The same candidates, with one layer's scores replaced by the truth."""
     if layer in MENTIONS_OF:
         table, gold = inputs.links[layer], item.gold.mentions(MENTIONS_OF[layer])

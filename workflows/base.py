@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from spacy_eventcoref.models.downloads import base_pipeline
+from spacy_eventcoref.hub import base_pipeline
 
 from .script import run
 

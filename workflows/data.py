@@ -1,11 +1,11 @@
 """Find or download public corpora, and convert those that changed."""
 
-import hashlib
 import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Final
 
+import pooch
 import typer
 from spacy.tokens import DocBin
 
@@ -36,7 +36,7 @@ def main(
 
 def _prepare(name: str, source: Path, output: Path) -> None:
     targets = {split: output / f"{name}-{split}.spacy" for split in CORPORA[name].splits}
-    readers = [*_PACKAGE.glob("formats/*.py"), *_PACKAGE.glob("annotations/*.py")]
+    readers = [*_PACKAGE.glob("formats/*.py"), *_PACKAGE.glob("doc/*.py")]
     inputs = {
         "format_version": MANIFEST_VERSION,
         "sources": _checksums(source.rglob("*"), source),
@@ -62,7 +62,7 @@ def _prepare(name: str, source: Path, output: Path) -> None:
 
 def _checksums(paths: Iterable[Path], root: Path) -> dict[str, str]:
     return {
-        path.relative_to(root).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()
+        path.relative_to(root).as_posix(): pooch.file_hash(str(path))
         for path in sorted(paths)
         if path.is_file()
     }

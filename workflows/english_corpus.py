@@ -12,11 +12,11 @@ import typer
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from spacy_eventcoref.annotations.building import build_doc
-from spacy_eventcoref.annotations.drafts import Draft, DraftArgument, DraftMention, Range
-from spacy_eventcoref.annotations.groups import read_annotation
-from spacy_eventcoref.annotations.layers import LAYERS, Mention
-from spacy_eventcoref.annotations.state import Meta, edit_meta, read_meta
+from spacy_eventcoref.doc.building import build_doc
+from spacy_eventcoref.doc.drafts import Draft, DraftArgument, DraftMention, Range
+from spacy_eventcoref.doc.groups import read_annotation
+from spacy_eventcoref.doc.layers import LAYERS, Mention
+from spacy_eventcoref.doc.state import Meta, edit_meta, read_meta
 from spacy_eventcoref.errors import InputError, check_version
 from spacy_eventcoref.formats.files import read_docs, read_json_lines
 

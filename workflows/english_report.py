@@ -9,8 +9,8 @@ import typer
 from spacy.language import Language
 
 import spacy_eventcoref
-from spacy_eventcoref.annotations.groups import read_annotation
-from spacy_eventcoref.annotations.layers import Layer, Mention
+from spacy_eventcoref.doc.groups import read_annotation
+from spacy_eventcoref.doc.layers import Layer, Mention
 from spacy_eventcoref.evaluation.placing import Placer
 from spacy_eventcoref.evaluation.predicting import Run, predict
 from spacy_eventcoref.evaluation.reports import score_run

@@ -13,17 +13,17 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import Config
 
-from spacy_eventcoref.annotations.groups import write_annotation
-from spacy_eventcoref.annotations.state import edit_meta, read_meta
 from spacy_eventcoref.cli.reporting import tell
+from spacy_eventcoref.doc.gold import TrainingDoc
+from spacy_eventcoref.doc.groups import write_annotation
+from spacy_eventcoref.doc.projection import project
+from spacy_eventcoref.doc.state import edit_meta, read_meta
 from spacy_eventcoref.errors import InputError
 from spacy_eventcoref.formats import read_corpus
 from spacy_eventcoref.formats.conll import write_conll
 from spacy_eventcoref.formats.files import read_docs, write_docs
 from spacy_eventcoref.formats.source import LANGUAGES, SPLITS
-from spacy_eventcoref.models.downloads import base_pipeline
-from spacy_eventcoref.training.documents import TrainingDoc
-from spacy_eventcoref.training.projection import project
+from spacy_eventcoref.hub import base_pipeline
 
 from . import data
 from .li2012_experiment import CHAINS, MENTIONS, PREDICTED, SETTINGS, Experiment, describe, score

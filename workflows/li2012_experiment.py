@@ -10,23 +10,23 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Config
 
-from spacy_eventcoref.annotations.groups import (
+from spacy_eventcoref.doc.gold import TrainingDoc
+from spacy_eventcoref.doc.groups import (
+    Groups,
     mention_ids,
     read_annotation,
-    read_mentions,
-    write_mentions,
 )
-from spacy_eventcoref.annotations.layers import Annotation, Mention
-from spacy_eventcoref.components.greedy import choose_links
-from spacy_eventcoref.components.scoring import THRESHOLDS, best_setting
+from spacy_eventcoref.doc.layers import Annotation, Mention
+from spacy_eventcoref.doc.reading import Reading
+from spacy_eventcoref.doc.unannotated import input_doc
 from spacy_eventcoref.evaluation.key import Key, Rules
-from spacy_eventcoref.features.li2012.candidates import BOUNDARIES_KEY
-from spacy_eventcoref.features.trees import trees_of
 from spacy_eventcoref.metrics.coreference import CoreferenceCounts
 from spacy_eventcoref.metrics.counts import MatchCounts
-from spacy_eventcoref.training.documents import TrainingDoc
-from spacy_eventcoref.training.inputs import input_doc
+from spacy_eventcoref.pipeline.greedy import choose_links
+from spacy_eventcoref.scorers.classic.features.trees import trees_of
+from spacy_eventcoref.scorers.li2012.constituents import BOUNDARIES_KEY
 from spacy_eventcoref.training.session import training_docs
+from spacy_eventcoref.training.thresholds import THRESHOLDS, best_setting
 
 MENTIONS: Final = "entity_mentions"
 CHAINS: Final = "entity_coref"
@@ -72,7 +72,7 @@ class Experiment:
             doc = _input(item, setting)
             key = _key(item, doc)
             for threshold in self._each_mention_threshold(doc, setting):
-                mentions, links = read_mentions(doc, MENTIONS), self.linker.predict(doc)
+                mentions, links = Groups(doc).mentions(MENTIONS), self.linker.predict(doc)
                 for link in THRESHOLDS:
                     chains, _ = choose_links(replace(links, threshold=link), mentions)
                     counts = key.count_chains(Annotation(mentions, chains), CHAINS)
@@ -114,7 +114,7 @@ def describe(items: Sequence[TrainingDoc]) -> dict[str, int]:
     """The counts of the paper's Table 1."""
     counts = {"documents": len(items), "sentences": 0, "mentions": 0, "non_constituents": 0}
     for item in items:
-        trees, mentions = trees_of(item.doc), item.gold.entities
+        trees, mentions = trees_of(Reading(item.doc)), item.gold.entities
         counts["sentences"] += int(trees.tokens.sentence.max()) + 1
         counts["mentions"] += len(mentions)
         counts["non_constituents"] += sum(trees.find(m.start, m.end) is None for m in mentions)
@@ -143,5 +143,7 @@ def _input(item: TrainingDoc, setting: str) -> Doc:
         spans = sorted({(m.start, m.end) for m in item.gold.entities if m.id in chained})
         # A corpus's own ids may spell out the chains.
         ids = mention_ids(MENTIONS, spans)
-        write_mentions(doc, MENTIONS, [Mention(i, *s) for i, s in zip(ids, spans, strict=True)])
+        Groups(doc).write_mentions(
+            MENTIONS, [Mention(i, *s) for i, s in zip(ids, spans, strict=True)]
+        )
     return doc

@@ -12,15 +12,16 @@ import typer
 from spacy.language import Language
 from spacy.util import get_sourced_components, load_config, load_model_from_config, logger
 
-from spacy_eventcoref.annotations.groups import read_annotation
-from spacy_eventcoref.annotations.scores import read_link_scores
-from spacy_eventcoref.annotations.state import read_state
 from spacy_eventcoref.cli.reporting import tell
-from spacy_eventcoref.components.greedy import choose_links
+from spacy_eventcoref.doc.groups import read_annotation
+from spacy_eventcoref.doc.reading import Reading
+from spacy_eventcoref.doc.scores import LinkScores
+from spacy_eventcoref.doc.state import read_state
 from spacy_eventcoref.evaluation.predicting import Prediction, Run, predict
 from spacy_eventcoref.evaluation.reports import score_run
 from spacy_eventcoref.formats.files import read_docs
-from spacy_eventcoref.models.downloads import base_pipeline
+from spacy_eventcoref.hub import base_pipeline
+from spacy_eventcoref.pipeline.greedy import choose_links
 from spacy_eventcoref.training.corpus import Corpus
 from spacy_eventcoref.training.session import training_docs
 
@@ -188,7 +189,7 @@ def _tune_threshold(nlp: Language, dev: str) -> float:
 
 def _with_threshold(found: Prediction, threshold: float) -> Prediction:
     baseline = found.systems["pipeline"]
-    scores = replace(read_link_scores(found.doc, "event_coref"), threshold=threshold)
+    scores = replace(Reading(found.doc).stored("event_coref", LinkScores), threshold=threshold)
     tuned = replace(baseline, event_chains=choose_links(scores, baseline.triggers)[0])
     systems = {"baseline": baseline, "tuned": tuned, "mln": found.systems["joint"]}
     return replace(found, systems=systems)

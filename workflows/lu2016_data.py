@@ -10,12 +10,12 @@ from typing import Final, Literal
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from spacy_eventcoref.annotations.groups import read_annotation, write_annotation
-from spacy_eventcoref.annotations.state import annotated_layers, edit_meta, read_meta
+from spacy_eventcoref.doc.groups import annotated_layers, read_annotation, write_annotation
+from spacy_eventcoref.doc.state import edit_meta, read_meta
 from spacy_eventcoref.errors import InputError
 from spacy_eventcoref.formats import read_corpus
+from spacy_eventcoref.formats.chains import chains_of
 from spacy_eventcoref.formats.files import read_docs
-from spacy_eventcoref.formats.links import chains_of
 from spacy_eventcoref.formats.source import SPLITS, shuffled
 
 FOLDS: Final = 5

@@ -8,8 +8,8 @@ import typer
 from spacy.tokens import Doc
 
 from spacy_eventcoref import from_dict
-from spacy_eventcoref.annotations.records import to_dict
-from spacy_eventcoref.annotations.state import read_meta
+from spacy_eventcoref.doc.records import to_dict
+from spacy_eventcoref.doc.state import read_meta
 from spacy_eventcoref.formats.files import read_docs, write_docs
 
 from . import ablation, train

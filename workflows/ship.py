@@ -8,10 +8,10 @@ import typer
 from thinc.api import Config
 
 import spacy_eventcoref
-from spacy_eventcoref.annotations.layers import LAYERS
-from spacy_eventcoref.models import loading
+from spacy_eventcoref import loading
+from spacy_eventcoref.doc.layers import LAYERS
 
-SHIPPED = Path(loading.__file__).parent / "en"
+SHIPPED = loading.SHIPPED / "en"
 WITH_WEIGHTS = (*LAYERS, "joint_mln")
 WITHOUT_WEIGHTS = ("eventcoref_sentences", "eventcoref_encoder")
 

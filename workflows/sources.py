@@ -11,13 +11,7 @@ from typing import Final
 from urllib.parse import quote
 
 from spacy_eventcoref.formats.source import SPLITS
-from spacy_eventcoref.models.fetching import (
-    DownloadError,
-    announce,
-    download,
-    downloads_are_off,
-    ensure_folder,
-)
+from spacy_eventcoref.hub import DownloadError, announce, download, downloads_are_off, ensure_folder
 
 GITHUB = "https://github.com"
 
@@ -112,7 +106,6 @@ def _fetch(corpus: Corpus, workspace: Path) -> Path:
     for source in corpus.sources:
         announce(f"Downloading {corpus.folder} from {source.repo} (once).")
         for name in source.files:
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
             download(f"{GITHUB}/{source.repo}/raw/{source.commit}/{quote(name)}", folder / name)
         if source.keep:
             url = f"{GITHUB}/{source.repo}/archive/{source.commit}.zip"

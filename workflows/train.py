@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from spacy.util import load_config
 
-from spacy_eventcoref.models.downloads import base_pipeline
+from spacy_eventcoref.hub import base_pipeline
 
 from .script import run
 

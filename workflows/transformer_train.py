@@ -8,7 +8,7 @@ from spacy.cli.train import train as spacy_train
 from spacy.util import load_config
 from thinc.api import prefer_gpu
 
-from spacy_eventcoref.models.downloads import base_pipeline
+from spacy_eventcoref.hub import base_pipeline
 
 from .script import run
 

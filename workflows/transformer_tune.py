@@ -8,8 +8,9 @@ from spacy.util import load_config
 from thinc.api import prefer_gpu
 
 import spacy_eventcoref
-from spacy_eventcoref.components.scoring import ScoringComponent
+from spacy_eventcoref.pipeline.layer import LayerComponent
 from spacy_eventcoref.training.corpus import Corpus
+from spacy_eventcoref.training.fitting import retune
 
 from .script import run
 
@@ -27,8 +28,8 @@ def main(
     prefer_gpu()
     nlp, reader = spacy_eventcoref.load(model), Corpus(dev)
     for name, component in nlp.pipeline:
-        if isinstance(component, ScoringComponent):
-            component.retune(nlp, reader)
+        if isinstance(component, LayerComponent):
+            retune(component, nlp, reader)
             typer.echo(f"{name}: {component.tuned or component.settings}", err=True)
     joint = nlp.get_pipe("joint_mln") if nlp.has_pipe("joint_mln") else nlp.add_pipe("joint_mln")
     steps = load_config(CASIE_CONFIG)["initialize"]["components"]["joint_mln"]["steps"]

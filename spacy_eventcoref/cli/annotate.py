@@ -14,10 +14,10 @@ from ..errors import EventCorefError, InputError, ModelError
 from .reporting import EXIT_FAILED, EXIT_INTERRUPTED, tell
 
 if TYPE_CHECKING:
-    from ..runs.inputs import Inputs
-    from ..runs.job import Job
-    from ..runs.outputs import IfExists, Output
-    from ..runs.workers import Workers
+    from ..annotate.input_files import InputFiles
+    from ..annotate.job import Job
+    from ..annotate.outputs import IfExists, Output
+    from ..annotate.workers import Workers
 
 _DASH = Path("-")
 _CONTINUE = "Add --resume to the same command to continue."
@@ -83,9 +83,9 @@ def annotate(
     offline: Annotated[bool, typer.Option("--offline", help="Download nothing.")] = False,
 ) -> None:
     """Find the events of each document, with their mentions and participants."""
-    from ..runs.inputs import Inputs, plain_suffix
-    from ..runs.job import Job
-    from ..runs.records import FieldNames
+    from ..annotate.input_files import InputFiles, plain_suffix
+    from ..annotate.input_records import FieldNames
+    from ..annotate.job import Job
 
     output = None if output == _DASH else output
     paths = paths or [_DASH]
@@ -105,7 +105,7 @@ def annotate(
 
     kind = input_format.value if input_format else None
     written = output or _redirected_stdout()
-    inputs = Inputs(paths, kind, FieldNames(text_field, id_field), encoding, written)
+    inputs = InputFiles(paths, kind, FieldNames(text_field, id_field), encoding, written)
     job = Job.of(model, format.value, offline=offline)
     if_exists: IfExists = "resume" if resume else "overwrite" if overwrite else "refuse"
     with closing(_open_output(output, job, if_exists if is_file else None)) as destination:
@@ -143,7 +143,7 @@ def _check_encoding(encoding: str | None) -> None:
 
 
 def _open_output(path: Path | None, job: "Job", if_exists: "IfExists | None") -> "Output":
-    from ..runs.outputs import FileOutput, Output
+    from ..annotate.outputs import FileOutput, Output
 
     if path is None or if_exists is None:
         return Output(path, job.format)
@@ -151,8 +151,8 @@ def _open_output(path: Path | None, job: "Job", if_exists: "IfExists | None") ->
 
 
 def _hire(jobs: int, scheduler: str | None) -> "Workers":
-    from ..runs.cluster import Cluster
-    from ..runs.workers import Processes, Workers
+    from ..annotate.cluster import Cluster
+    from ..annotate.workers import Processes, Workers
 
     if scheduler:
         return Cluster(scheduler)
@@ -161,7 +161,7 @@ def _hire(jobs: int, scheduler: str | None) -> "Workers":
 
 def _run(
     job: "Job",
-    inputs: "Inputs",
+    inputs: "InputFiles",
     output: "Output",
     file: Path | None,
     jobs: int,
@@ -169,7 +169,7 @@ def _run(
 ) -> None:
     from tqdm import tqdm
 
-    from ..runs.run import Run
+    from ..annotate.run import Run
 
     # Results on the terminal are their own sign of progress.
     shows_progress = sys.stderr.isatty() and (file is not None or not sys.stdout.isatty())

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..annotations.layers import LAYERS
+from ..doc.layers import LAYERS
 
 if TYPE_CHECKING:
     from ..formats.checking import CorpusSummary

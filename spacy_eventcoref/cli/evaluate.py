@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ..annotations.layers import LAYERS, Layer
+from ..doc.layers import LAYERS, Layer
 
 _LAYER_NAMES: dict[str, Layer] = {
     **{layer: layer for layer in LAYERS},
@@ -60,7 +60,7 @@ def evaluate(
     from ..evaluation.reports import score_run
     from ..evaluation.tables import run_report
     from ..formats.files import read_docs
-    from ..models.loading import load
+    from ..loading import load
 
     nlp = load(model)
     run = predict(nlp, read_docs(corpus, nlp.vocab), gold=given)

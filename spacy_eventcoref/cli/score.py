@@ -40,7 +40,7 @@ def score(
     ] = 1.0,
 ) -> None:
     """Score a CoNLL-2012 or TBF file as the official scorers do."""
-    from ..evaluation.files import score_files
+    from ..evaluation.responses import score_files
     from ..evaluation.tables import file_report
 
     scores = score_files(

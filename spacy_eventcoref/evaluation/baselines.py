@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from spacy.tokens import Doc, Token
 
-from ..annotations.heads import head_of
-from ..annotations.layers import Annotation, Chain, Mention
+from ..doc.heads import head_of
+from ..doc.layers import Annotation, Chain, Mention
 
 
 def same_lemma(doc: Doc, annotation: Annotation) -> Annotation:

@@ -6,17 +6,9 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from spacy.tokens import Doc
 
-from ..annotations.groups import read_annotation
-from ..annotations.layers import (
-    MENTIONS_OF,
-    Annotation,
-    Chain,
-    ChainLayer,
-    Layer,
-    Mention,
-    MentionLayer,
-)
-from ..annotations.state import annotated_layers, read_meta
+from ..doc.groups import annotated_layers, read_annotation
+from ..doc.layers import MENTIONS_OF, Annotation, Chain, ChainLayer, Layer, Mention, MentionLayer
+from ..doc.state import read_meta
 from ..errors import EventCorefError
 from ..metrics.coreference import CoreferenceCounts, count_coreference
 from ..metrics.counts import Counts, MatchCounts, count_matches

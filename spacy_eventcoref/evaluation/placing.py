@@ -5,9 +5,9 @@ from functools import cache
 
 from spacy.tokens import Doc
 
-from ..annotations.heads import head_of, span_head
-from ..annotations.layers import Mention
-from ..annotations.state import read_meta
+from ..doc.heads import head_of, span_head
+from ..doc.layers import Mention
+from ..doc.state import read_meta
 from ..errors import InputError
 from ..metrics.kbp import canonical_label
 from .matching import Item

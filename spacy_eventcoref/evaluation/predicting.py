@@ -9,12 +9,12 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from tqdm import tqdm
 
-from ..annotations.groups import read_annotation, write_annotation
-from ..annotations.layers import LAYERS, MENTIONS_OF, Annotation, Layer, Mention, MentionLayer
-from ..annotations.state import annotated_layers, read_meta, set_span_key
+from ..doc.groups import Groups, annotated_layers, read_annotation, write_annotation
+from ..doc.layers import LAYERS, MENTIONS_OF, Annotation, Layer, Mention, MentionLayer
+from ..doc.projection import project
+from ..doc.state import read_meta
+from ..doc.unannotated import input_doc
 from ..errors import EventCorefError, MissingAnnotationError, ModelError
-from ..training.inputs import input_doc
-from ..training.projection import project
 from .baselines import same_lemma
 from .summaries import labels_are_known
 
@@ -122,7 +122,7 @@ def _input(
 ) -> Doc:
     doc = input_doc(nlp, reference)
     for layer, key in span_keys.items():
-        set_span_key(doc, layer, key)
+        Groups(doc).set_key(layer, key)
     if given:
         gold = project(reference, doc)
         for layer in relabelled:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..annotations.layers import MENTIONS_OF, Layer
-from ..annotations.state import annotated_layers
+from ..doc.groups import annotated_layers
+from ..doc.layers import MENTIONS_OF, Layer
 from ..errors import MissingAnnotationError
 from ..metrics.counts import Counts
 from ..metrics.significance import paired_bootstrap, paired_t_test

@@ -5,8 +5,8 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from ..annotations.groups import read_mentions
-from ..annotations.layers import Annotation, Layer, MentionLayer
+from ..doc.groups import Groups
+from ..doc.layers import Annotation, Layer, MentionLayer
 from ..metrics.coreference import CoreferenceCounts
 from ..metrics.counts import MatchCounts
 from ..metrics.kbp import canonical_label
@@ -19,7 +19,8 @@ _SHARE_OF_KNOWN_LABELS = 0.9
 def labels_are_known(references: Iterable[Doc], layer: MentionLayer, labels: Iterable[str]) -> bool:
     """Whether the corpus uses these labels, on nine mentions in ten."""
     known = {canonical_label(label) for label in labels if label}
-    found = [canonical_label(m.label) in known for d in references for m in read_mentions(d, layer)]
+    mentions = (mention for doc in references for mention in Groups(doc).mentions(layer))
+    found = [canonical_label(mention.label) in known for mention in mentions]
     return bool(found) and sum(found) >= _SHARE_OF_KNOWN_LABELS * len(found)
 
 

@@ -3,10 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from ..annotations.layers import LAYERS, MENTIONS_OF
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from ..doc.layers import LAYERS, MENTIONS_OF
 
 _Scores: TypeAlias = Mapping[str, Any]
 
+_NO_WRAPPING = 10_000
 _METRIC_NAMES = {
     "mentions": "mentions",
     "muc": "MUC",
@@ -123,12 +128,11 @@ def _signed(fraction: float) -> str:
 
 def text_table(rows: Sequence[Sequence[str]]) -> str:
     """The first column on the left, the others on the right. A row of one cell is a heading."""
-    widths = [
-        max(len(row[column]) for row in rows if len(row) > max(column, 1))
-        for column in range(len(rows[0]))
-    ]
-    lines = []
-    for name, *cells in rows:
-        figures = (cell.rjust(width + 2) for cell, width in zip(cells, widths[1:], strict=False))
-        lines.append((name.ljust(widths[0]) + "".join(figures)).rstrip())
-    return "\n".join(lines)
+    table = Table.grid(padding=(0, 0, 0, 2))
+    for column in range(len(rows[0])):
+        table.add_column(justify="right" if column else "left")
+    for row in rows:
+        # As Text, brackets in a user's label are not taken for markup.
+        table.add_row(*map(Text, row))
+    lines = Console(width=_NO_WRAPPING).render_lines(table, pad=False)
+    return "\n".join("".join(part.text for part in line).rstrip() for line in lines)

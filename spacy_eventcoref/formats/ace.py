@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from ..annotations.drafts import Draft, DraftArgument, DraftMention, Range
-from ..annotations.layers import LAYERS
+from ..doc.drafts import Draft, DraftArgument, DraftMention, Range
+from ..doc.layers import LAYERS
 from ..errors import EventCorefError, InputError
 from .ace_text import AceText, without_tags
 from .kbp_labels import subtype_label

@@ -4,8 +4,8 @@ import re
 from itertools import accumulate
 from typing import Any
 
-from ..annotations.drafts import Range
-from ..annotations.state import Meta
+from ..doc.drafts import Range
+from ..doc.state import Meta
 from .layout import keeps_space
 from .markup import TAG, Region, find_date, regions, trimmed
 

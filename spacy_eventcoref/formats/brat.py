@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..annotations.drafts import Draft, DraftArgument, DraftMention, Range
-from ..annotations.layers import LAYERS, REALIS_VALUES
+from ..doc.drafts import Draft, DraftArgument, DraftMention, Range
+from ..doc.layers import LAYERS, REALIS_VALUES
 from ..errors import InputError
+from .chains import chains_of
 from .files import split_lines
-from .links import chains_of
 from .quotes import best_version, locate_parts
 from .source import Source, beside, stem
 

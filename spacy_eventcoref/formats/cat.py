@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from ..annotations.drafts import Range
+from ..doc.drafts import Range
 from ..errors import InputError
 from .layout import detokenize
 from .source import Source

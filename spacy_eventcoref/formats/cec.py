@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from ..annotations.drafts import Draft, DraftArgument, DraftMention, Range
+from ..doc.drafts import Draft, DraftArgument, DraftMention, Range
 from ..errors import InputError
 from .layout import keeps_space
 from .source import Source, shuffled, stem

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from spacy.tokens import Doc
 
-from ..annotations.groups import read_annotation
-from ..annotations.layers import LAYERS, MENTIONS_OF, Annotation, Layer, Mention
-from ..annotations.state import annotated_layers, read_meta
+from ..doc.groups import annotated_layers, read_annotation
+from ..doc.layers import LAYERS, MENTIONS_OF, Annotation, Layer, Mention
+from ..doc.state import read_meta
 from ..errors import MissingAnnotationError
 
 _Problem = tuple[str, str]

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..annotations.drafts import Draft
-from ..annotations.layers import ChainLayer
-from ..annotations.state import Meta
+from ..doc.drafts import Draft
+from ..doc.layers import ChainLayer
+from ..doc.state import Meta
 from ..errors import InputError
-from .columns import Columns, Labelled, read_star_column
+from .conll_columns import Columns, Labelled, read_star_column
 from .conll_syntax import ConllDocument, ConllRow, parse_conll
 from .conll_writing import PART_SEPARATOR, write_conll
 from .layout import spaces_for

@@ -9,10 +9,10 @@ from typing import Any
 
 from spacy.tokens import Doc, Token
 
-from ..annotations.groups import read_chains, read_mentions
-from ..annotations.layers import MENTIONS_OF, ChainLayer, with_singletons
-from ..annotations.state import read_meta
-from .columns import Labelled, write_star_column
+from ..doc.groups import Groups
+from ..doc.layers import MENTIONS_OF, ChainLayer, with_singletons
+from ..doc.state import read_meta
+from .conll_columns import Labelled, write_star_column
 from .conll_syntax import BEGIN_MARKER, END_MARKER
 
 PART_SEPARATOR = "#part"
@@ -104,8 +104,8 @@ def _chains(
     doc: Doc, rows: _Rows, layer: ChainLayer, singletons: bool, doc_id: str
 ) -> list[list[tuple[int, int]]]:
     """Without what brackets cannot say: a span twice, or two of one chain that cross."""
-    mentions = read_mentions(doc, MENTIONS_OF[layer])
-    groups = with_singletons(mentions, read_chains(doc, layer, mentions))
+    found = Groups(doc)
+    groups = with_singletons(found.mentions(MENTIONS_OF[layer]), found.chains(layer))
     chains: list[list[tuple[int, int]]] = [[] for _ in groups]
     taken: set[tuple[int, int]] = set()
     omitted = []

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..annotations.drafts import Draft, DraftMention
+from ..doc.drafts import Draft, DraftMention
 from ..errors import InputError
 from .conllu import Document, Node, parse_conllu
 from .files import split_lines

@@ -9,9 +9,9 @@ from pathlib import Path
 import spacy
 from spacy.tokens import Doc
 
-from ..annotations.building import build_doc
-from ..annotations.drafts import Draft
-from ..annotations.extensions import register_extensions
+from ..doc.building import build_doc
+from ..doc.drafts import Draft
+from ..doc.findings import register_extensions
 from ..errors import EventCorefError, InputError
 from .names import FORMATS
 from .report import ReadReport

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..annotations.drafts import Draft, DraftMention
+from ..doc.drafts import Draft, DraftMention
 from ..errors import InputError
 from .cat import CatFile
 from .files import split_lines

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from ..annotations.drafts import Draft, DraftArgument, DraftMention, Range
-from ..annotations.layers import LAYERS, REALIS_VALUES
+from ..doc.drafts import Draft, DraftArgument, DraftMention, Range
+from ..doc.layers import LAYERS, REALIS_VALUES
 from ..errors import EventCorefError, InputError
 from .kbp_labels import subtype_label
 from .markup import blank_markup, regions

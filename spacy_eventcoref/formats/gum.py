@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..annotations.drafts import Draft
+from ..doc.drafts import Draft
 from . import corefud
 from .files import split_lines
 from .source import Source, stem

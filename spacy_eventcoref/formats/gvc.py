@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..annotations.drafts import Draft, DraftMention
-from ..annotations.json_values import JsonObject
+from pydantic import RootModel
+
+from ..doc.drafts import Draft, DraftMention
+from ..doc.validation import JsonObject
 from ..errors import InputError
 from .files import split_lines
 from .layout import detokenize
@@ -18,16 +20,24 @@ _HEADLINE = 1
 _Sentences = dict[int, dict[int, str]]
 
 
+class _Mention(JsonObject):
+    conll_doc_key: str
+    mention_id: str
+    coref_chain: str
+    sent_id: int
+    tokens_number: list[int] = []
+
+
 def read(source: Source) -> Iterator[Draft]:
     articles: dict[str, tuple[Path, _Sentences]] = {}
     for path in source.files("dataset.conll"):
         articles.update({key: (path, found) for key, found in _articles(source, path).items()})
-    mentions: dict[str, list[JsonObject]] = {key: [] for key in articles}
+    mentions: dict[str, list[_Mention]] = {key: [] for key in articles}
     for path in source.companions("event_mentions.json"):
-        for mention in JsonObject({"mentions": source.json(path)}, str(path)).children("mentions"):
-            key = mention.need("conll_doc_key", str)
+        for mention in source.json(path, RootModel[list[_Mention]]).root:
+            key = mention.conll_doc_key
             if key not in mentions:
-                mention.fail(f"dataset.conll has no document {key}. Use files of one release.")
+                raise InputError(f"{path}: dataset.conll lacks {key}. Use files of one release.")
             mentions[key].append(mention)
     # Articles on one incident repeat each other, so they stay in one split.
     incidents = sorted({_incident(key) for key in articles}, key=lambda name: (len(name), name))
@@ -55,7 +65,7 @@ def _articles(source: Source, path: Path) -> dict[str, _Sentences]:
     return articles
 
 
-def _draft(origin: str, key: str, sentences: _Sentences, mentions: list[JsonObject]) -> Draft:
+def _draft(origin: str, key: str, sentences: _Sentences, mentions: list[_Mention]) -> Draft:
     date = "".join(sentences.get(0, {}).values())
     if is_dated := bool(_DATE.fullmatch(date)):
         del sentences[0]
@@ -82,9 +92,9 @@ def _draft(origin: str, key: str, sentences: _Sentences, mentions: list[JsonObje
     index = {place: position for position, place in enumerate(places)}
     chains: dict[str, list[str]] = {}
     for mention in mentions:
-        mention_id, sentence_id = mention.need("mention_id", str), mention.need("sent_id", int)
-        indices = [index.get((sentence_id, n), -1) for n in mention.list_of("tokens_number", int)]
+        mention_id, sentence_id = mention.mention_id, mention.sent_id
+        indices = [index.get((sentence_id, n), -1) for n in mention.tokens_number]
         draft.triggers.append(DraftMention(mention_id, layout.parts(indices), "GunViolence"))
-        chains.setdefault(mention.need("coref_chain", str), []).append(mention_id)
+        chains.setdefault(mention.coref_chain, []).append(mention_id)
     draft.event_chains = list(chains.values())
     return draft

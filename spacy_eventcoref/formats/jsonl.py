@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from spacy.tokens import Doc
 
-from ..annotations.drafts import Draft
-from ..annotations.layers import LAYERS
-from ..annotations.record_parsing import parse_record
-from ..annotations.records import to_dict
+from ..doc.drafts import Draft
+from ..doc.layers import LAYERS
+from ..doc.record_parsing import parse_record
+from ..doc.records import to_dict
+from .files import read_json_lines
 from .source import Source, stem
 
 
@@ -27,11 +28,11 @@ def read(source: Source) -> Iterator[Draft]:
     drafts: list[tuple[str | None, Draft]] = []
     undeclared: list[Draft] = []
     for path in source.files("*.jsonl"):
-        for number, record in enumerate(source.json_lines(path), start=1):
-            draft = parse_record(record.values, record.origin)
+        for number, (origin, record) in enumerate(read_json_lines(path, source.encoding), start=1):
+            draft = parse_record(record, origin)
             draft.meta.setdefault("id", f"{stem(path)}-{number}")
             drafts.append((source.split_of(path), draft))
-            if "meta" not in record or "layers" not in record.child("meta"):
+            if (record.get("meta") or {}).get("layers") is None:
                 undeclared.append(draft)
     _share_layers(undeclared)
     return (draft for split, draft in drafts if source.wants(split))

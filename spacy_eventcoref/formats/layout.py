@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ..annotations.drafts import Draft, Range
-from ..annotations.state import Meta
+from ..doc.drafts import Draft, Range
+from ..doc.state import Meta
 
 _SPELLINGS = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
 _CLOSING = re.compile(

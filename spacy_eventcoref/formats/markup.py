@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ..annotations.drafts import Draft, Range
+from ..doc.drafts import Draft, Range
 
 TAG = re.compile(r"<[/?!]?[A-Za-z][^<>]*>")
 

@@ -1,51 +1,71 @@
 """MAVEN-ERE: typed triggers and their chains."""
 
 from collections.abc import Iterator
+from itertools import starmap
 
-from ..annotations.drafts import Draft, DraftMention
-from ..annotations.json_values import JsonObject
+from ..doc.drafts import Draft, DraftMention
+from ..doc.validation import JsonObject
+from ..errors import InputError
 from .layout import first_words, guess_spaces, lay_out
 from .quotes import MISMATCH, same_words
 from .source import Source, split_in_name
 
 
+class _Mention(JsonObject):
+    id: str
+    trigger_word: str
+    sent_id: int
+    offset: tuple[int, int]
+
+
+class _Event(JsonObject):
+    type: str
+    mention: list[_Mention] = []
+
+
+class _Article(JsonObject, coerce_numbers_to_str=True):
+    id: str
+    tokens: list[list[str]] = []
+    sentences: list[str] = []
+    events: list[_Event] | None = None
+
+
 def read(source: Source) -> Iterator[Draft]:
     for path in source.files("*.jsonl"):
         if source.wants(split_in_name(path)):
-            yield from map(_draft, source.json_lines(path))
+            yield from starmap(_draft, source.json_lines(path, _Article))
 
 
-def _draft(record: JsonObject) -> Draft:
-    if "events" not in record:
-        record.fail('there are no "events": the test set is unlabelled. Use --split train or dev.')
-    tokens = [[str(word) for word in words] for words in record.list_of("tokens", list)]
-    sentences = record.list_of("sentences", str)
+def _draft(origin: str, record: _Article) -> Draft:
+    tokens, sentences = record.tokens, record.sentences
+    if record.events is None:
+        raise InputError(
+            f'{origin}: no "events": the test set is unlabelled. Use --split train or dev.'
+        )
     if len(sentences) != len(tokens):
-        record.fail('"sentences" and "tokens" differ in their number of sentences.')
+        raise InputError(f'{origin}: "sentences" and "tokens" differ in their number of sentences.')
     written = [_as_written(*pair) for pair in zip(tokens, sentences, strict=True)]
     layout = lay_out([words for words, _ in written], [spaces for _, spaces in written])
     draft = layout.draft(
-        record.origin,
+        origin,
         {
-            "id": record.need("id", str),
+            "id": record.id,
             "source": "maven-ere",
             "genre": "wikipedia",
             "layers": ["event_triggers", "event_coref"],
         },
     )
     firsts = dict(enumerate(first_words(tokens)))
-    for event in record.children("events"):
-        mentions = event.children("mention")
-        draft.event_chains.append([mention.need("id", str) for mention in mentions])
-        for mention in mentions:
-            mention_id, quoted = mention.need("id", str), mention.need("trigger_word", str)
-            number, (start, end) = mention.need("sent_id", int), mention.pair("offset")
+    for event in record.events:
+        draft.event_chains.append([mention.id for mention in event.mention])
+        for mention in event.mention:
+            quoted, number, (start, end) = mention.trigger_word, mention.sent_id, mention.offset
             words = tokens[number][start:end] if number in firsts else []
             if same_words(" ".join(words).lower(), quoted.lower()):
                 extent = layout.extent(firsts[number] + start, firsts[number] + end)
-                draft.triggers.append(DraftMention(mention_id, [extent], event.need("type", str)))
+                draft.triggers.append(DraftMention(mention.id, [extent], event.type))
             else:
-                draft.note("not aligned", MISMATCH, f"{mention_id} quotes {quoted!r}, not {words}")
+                draft.note("not aligned", MISMATCH, f"{mention.id} quotes {quoted!r}, not {words}")
     return draft
 
 

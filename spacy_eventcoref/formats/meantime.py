@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from ..annotations.drafts import Draft, DraftArgument, DraftMention, Range
-from ..annotations.layers import LAYERS
+from ..doc.drafts import Draft, DraftArgument, DraftMention, Range
+from ..doc.layers import LAYERS
 from .cat import CatFile
 from .source import Source, stem
 

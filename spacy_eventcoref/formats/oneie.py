@@ -1,17 +1,46 @@
 """The JSON lines of the OneIE family, which GENEVA and WikiEvents share."""
 
-from ..annotations.drafts import Draft, DraftArgument, DraftMention, Range
-from ..annotations.json_values import JsonObject
+from ..doc.drafts import Draft, DraftArgument, DraftMention, Range
+from ..doc.validation import JsonObject
 from .layout import Layout
 from .quotes import MISMATCH, MOVED, same_words
 
 
-def add_annotation(draft: Draft, record: JsonObject, layout: Layout) -> None:
-    """Add the record's entity and event mentions, whose offsets count words."""
-    words = record.list_of("tokens", str)
+class _Span(JsonObject):
+    start: int
+    end: int
+    text: str | None = None
 
-    def extent(span: JsonObject, what: str) -> list[Range]:
-        start, end, quoted = span.need("start", int), span.need("end", int), span.get("text", str)
+
+class _Entity(_Span):
+    id: str
+    entity_type: str = ""
+
+
+class _Argument(JsonObject):
+    role: str
+    entity_id: str
+
+
+class _Event(JsonObject):
+    id: str
+    event_type: str
+    trigger: _Span
+    arguments: list[_Argument] = []
+
+
+class Record(JsonObject):
+    tokens: list[str] = []
+    entity_mentions: list[_Entity] = []
+    event_mentions: list[_Event]
+
+
+def add_annotation(draft: Draft, record: Record, layout: Layout) -> None:
+    """Add the record's entity and event mentions, whose offsets count words."""
+    words = record.tokens
+
+    def extent(span: _Span, what: str) -> list[Range]:
+        start, end, quoted = span.start, span.end, span.text
         written = " ".join(words[start:end])
         if quoted is None or same_words(written, quoted):
             return [layout.extent(start, end)]
@@ -23,16 +52,11 @@ def add_annotation(draft: Draft, record: JsonObject, layout: Layout) -> None:
         draft.note("not aligned", MISMATCH, found)
         return []
 
-    entities = {entity.need("id", str): entity for entity in record.children("entity_mentions")}
-    for entity_id, entity in entities.items():
-        label = entity.get("entity_type", str) or ""
-        draft.entities.append(DraftMention(entity_id, extent(entity, entity_id), label))
-    record.need("event_mentions", list)
-    for event in record.children("event_mentions"):
-        event_id, label = event.need("id", str), event.need("event_type", str)
-        draft.triggers.append(
-            DraftMention(event_id, extent(event.child("trigger"), event_id), label)
-        )
-        for argument in event.children("arguments"):
-            role, entity_id = argument.need("role", str), argument.need("entity_id", str)
-            draft.arguments.append(DraftArgument(event_id, role, entity_id=entity_id))
+    for entity in {entity.id: entity for entity in record.entity_mentions}.values():
+        parts = extent(entity, entity.id)
+        draft.entities.append(DraftMention(entity.id, parts, entity.entity_type))
+    for event in record.event_mentions:
+        parts = extent(event.trigger, event.id)
+        draft.triggers.append(DraftMention(event.id, parts, event.event_type))
+        for a in event.arguments:
+            draft.arguments.append(DraftArgument(event.id, a.role, entity_id=a.entity_id))

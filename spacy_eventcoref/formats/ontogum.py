@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..annotations.drafts import Draft
+from ..doc.drafts import Draft
 from ..errors import InputError
 from . import gum
-from .columns import Columns, Labelled
+from .conll_columns import Columns, Labelled
 from .conll_syntax import BEGIN_MARKER, END_MARKER, parse_conll
 from .conllu import parse_conllu
 from .files import split_lines

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..annotations.drafts import Draft
+from ..doc.drafts import Draft
 from .conll import read_file
 from .source import Source, stem
 

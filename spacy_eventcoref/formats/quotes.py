@@ -4,7 +4,7 @@ import html
 import unicodedata
 from collections.abc import Callable, Iterable
 
-from ..annotations.drafts import Draft, Range
+from ..doc.drafts import Draft, Range
 
 MISMATCH = "offsets do not match the quoted text"
 MOVED = "offsets moved to the quoted text"

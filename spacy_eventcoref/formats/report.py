@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from spacy.tokens import Doc
 
-from ..annotations.drafts import Note
-from ..annotations.groups import read_annotation
+from ..doc.drafts import Note
+from ..doc.groups import read_annotation
 
 
 @dataclass

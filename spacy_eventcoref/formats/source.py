@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Final
 
-from ..annotations.json_values import JsonObject
+from ..doc.validation import Model, validated
 from ..errors import InputError
 from .files import parse_json, read_json_lines, read_text, split_lines
 
@@ -79,12 +79,13 @@ class Source:
         """For formats of lines, where no offset counts the line ends."""
         return "\n".join(split_lines(self.text(path)))
 
-    def json(self, path: Path) -> object:
-        return parse_json(self.text(path), str(path))
+    def json(self, path: Path, model: type[Model]) -> Model:
+        return validated(model, parse_json(self.text(path), str(path)), str(path))
 
-    def json_lines(self, path: Path) -> Iterator[JsonObject]:
+    def json_lines(self, path: Path, model: type[Model]) -> Iterator[tuple[str, Model]]:
+        """Each record after its place, for messages."""
         for origin, value in read_json_lines(path, self.encoding):
-            yield JsonObject(value, origin)
+            yield origin, validated(model, value, origin)
 
 
 def plain_name(path: Path) -> str:

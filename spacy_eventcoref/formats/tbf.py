@@ -5,10 +5,10 @@ from pathlib import Path
 
 from spacy.tokens import Doc
 
-from ..annotations.drafts import Draft, DraftMention, Range
-from ..annotations.groups import read_chains, read_mentions
-from ..annotations.layers import REALIS_VALUES
-from ..annotations.state import read_meta
+from ..doc.drafts import Draft, DraftMention, Range
+from ..doc.groups import Groups
+from ..doc.layers import REALIS_VALUES
+from ..doc.state import read_meta
 from ..errors import InputError
 from .files import split_lines
 from .kbp_labels import from_tbf_label, to_tbf_label
@@ -24,7 +24,8 @@ _UNKNOWN = "NOT_ANNOTATED"
 def write_tbf(doc: Doc, *, run_id: str = "eventcoref") -> str:
     """One document, in character offsets. Mentions are numbered E1, E2 and so on."""
     doc_id = _name(read_meta(doc).get("id", "document"))
-    triggers = read_mentions(doc, "event_triggers")
+    groups = Groups(doc)
+    triggers = groups.mentions("event_triggers")
     ids = {trigger.id: f"E{number}" for number, trigger in enumerate(triggers, start=1)}
     lines = [f"{BEGIN_MARKER} {doc_id}"]
     for trigger in triggers:
@@ -39,7 +40,7 @@ def write_tbf(doc: Doc, *, run_id: str = "eventcoref") -> str:
             trigger.realis.title() if trigger.realis else _UNKNOWN,
         ]
         lines.append("\t".join(fields))
-    for number, chain in enumerate(read_chains(doc, "event_coref", triggers), start=1):
+    for number, chain in enumerate(groups.chains("event_coref"), start=1):
         lines.append(
             f"{COREFERENCE_MARKER}\tC{number}\t{','.join(ids[member] for member in chain)}"
         )

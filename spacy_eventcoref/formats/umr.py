@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..annotations.drafts import Draft, DraftMention, Range
+from ..doc.drafts import Draft, DraftMention, Range
 from ..errors import InputError
+from .chains import chains_of
 from .files import split_lines
 from .layout import Layout, first_words, lay_out, spaces_for
-from .links import chains_of
 from .source import Source, stem
 
 _VARIABLE = r"s\d+\w+"

@@ -3,32 +3,43 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ..annotations.drafts import Draft
-from ..annotations.json_values import JsonObject
-from ..annotations.layers import Chain
+from ..doc.drafts import Draft
+from ..doc.validation import JsonObject
+from ..errors import InputError
 from .layout import Layout, lay_out
-from .oneie import add_annotation
+from .oneie import Record, add_annotation
 from .source import Source, split_in_name
+
+
+class _Article(Record):
+    doc_id: str
+    sentences: list[tuple[list[tuple[str, int, int]], object]]
+    """Each one's words with their offsets, and its text."""
+
+
+class _Chains(JsonObject):
+    doc_key: str
+    clusters: list[list[str | int]] = []
 
 
 def read(source: Source) -> Iterator[Draft]:
     chains = {
-        record.need("doc_key", str): record.list_of("clusters", list)
+        record.doc_key: record
         for path in source.find("*.jsonlines")
-        for record in source.json_lines(path)
+        for _, record in source.json_lines(path, _Chains)
     }
     for path in source.files("train.jsonl", "dev.jsonl", "test.jsonl"):
         if source.wants(split_in_name(path)):
-            for record in source.json_lines(path):
-                yield _draft(record, chains.get(record.need("doc_id", str)))
+            for origin, record in source.json_lines(path, _Article):
+                yield _draft(origin, record, chains.get(record.doc_id))
 
 
-def _draft(record: JsonObject, chains: list[Chain] | None) -> Draft:
-    layout = _layout(record)
+def _draft(origin: str, record: _Article, chains: _Chains | None) -> Draft:
+    layout = _layout(origin, record)
     draft = layout.draft(
-        record.origin,
+        origin,
         {
-            "id": record.need("doc_id", str),
+            "id": record.doc_id,
             "source": "wikievents",
             "genre": "news",
             "layers": ["entity_mentions", "event_triggers", "event_arguments"],
@@ -37,21 +48,18 @@ def _draft(record: JsonObject, chains: list[Chain] | None) -> Draft:
     )
     if chains is not None:
         draft.meta["layers"].insert(1, "entity_coref")
-        draft.entity_chains = [[str(member) for member in chain] for chain in chains]
+        draft.entity_chains = [[str(member) for member in chain] for chain in chains.clusters]
     add_annotation(draft, record, layout)
     return draft
 
 
-def _layout(record: JsonObject) -> Layout:
+def _layout(origin: str, record: _Article) -> Layout:
     """The record's own text runs sentences together, so only the spacing within them is used."""
     words, spaces = [], []
-    try:
-        for tokens, _ in record.need("sentences", list):
-            words.append([word.strip() for word, _, _ in tokens])
-            gaps = [after[1] > before[2] for before, after in pairwise(tokens)]
-            spaces.append([*gaps, True][: len(tokens)])
-    except (TypeError, ValueError, AttributeError):
-        record.fail('"sentences" must list [[[word, start, end], ...], text] for each sentence.')
-    if sum(map(len, words)) != len(record.need("tokens", list)):
-        record.fail('"sentences" and "tokens" differ in their number of words.')
+    for tokens, _ in record.sentences:
+        words.append([word.strip() for word, _, _ in tokens])
+        gaps = [after[1] > before[2] for before, after in pairwise(tokens)]
+        spaces.append([*gaps, True][: len(tokens)])
+    if sum(map(len, words)) != len(record.tokens):
+        raise InputError(f'{origin}: "sentences" and "tokens" differ in their number of words.')
     return lay_out(words, spaces)

@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ..annotations.layers import ChainLayer
 from ..arrays import Bools, Floats, Ints
+from ..doc.layers import ChainLayer
 from ..mln.grounding import NONE, Partition, Relation, Symbols
 from ..mln.indexing import components
 from ..mln.network import FALSE, TRUE
-from .candidates import Candidates
 from .decisions import Decision
+from .plausible import Candidates
 
 LINK_PREDICATES: dict[str, ChainLayer] = {
     "EventCoref": "event_coref",

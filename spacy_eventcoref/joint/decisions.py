@@ -4,13 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..annotations.groups import write_arguments, write_chains
-from ..annotations.layers import Annotation, Argument, Chain, ChainLayer, Layer, Mention
-from ..annotations.scores import as_score, write_predicted_mentions
 from ..arrays import Ints
-from ..components.greedy import choose_arguments, choose_links, choose_mentions
+from ..doc.layers import Annotation, Argument, Chain, ChainLayer, Layer, Mention
+from ..doc.scores import as_score
 from ..mln.indexing import best_of_groups
-from .inputs import Inputs, chain_numbers
+from ..pipeline.greedy import choose_arguments, choose_links, choose_mentions
+from .aligned import JointInputs, chain_numbers
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +31,7 @@ class Decision:
         return np.concatenate(parts).tobytes()
 
 
-def greedy_decision(inputs: Inputs) -> Decision:
+def greedy_decision(inputs: JointInputs) -> Decision:
     """What the components before joint inference chose."""
     triggers = choose_mentions(inputs.triggers, nested=False)
     entities = inputs.entity_mentions
@@ -54,7 +53,7 @@ def greedy_decision(inputs: Inputs) -> Decision:
     return Decision(np.array(subtypes, dtype=np.int64), np.array(roles, dtype=np.int64), chains)
 
 
-def _best_links(inputs: Inputs, decision: Decision, layer: ChainLayer) -> Ints:
+def _best_links(inputs: JointInputs, decision: Decision, layer: ChainLayer) -> Ints:
     """For each later mention of a chain, its likeliest scored pair there, an earlier one if any."""
     table, chains = inputs.links[layer], decision.chains[layer]
     inside = np.flatnonzero(chains[table.first] == chains[table.second])
@@ -67,7 +66,7 @@ def _best_links(inputs: Inputs, decision: Decision, layer: ChainLayer) -> Ints:
     return links
 
 
-def to_annotation(inputs: Inputs, decision: Decision) -> Annotation:
+def to_annotation(inputs: JointInputs, decision: Decision) -> Annotation:
     chains = {
         layer: _chains(inputs.mentions(layer).ids, numbers)
         for layer, numbers in (inputs.given_chains | decision.chains).items()
@@ -81,17 +80,17 @@ def to_annotation(inputs: Inputs, decision: Decision) -> Annotation:
     )
 
 
-def write_decision(inputs: Inputs, decision: Decision) -> None:
-    doc, annotation = inputs.doc, to_annotation(inputs, decision)
+def write_decision(inputs: JointInputs, decision: Decision) -> None:
+    reading, annotation = inputs.reading, to_annotation(inputs, decision)
     if not inputs.triggers_given:
-        write_predicted_mentions(doc, "event_triggers", annotation.triggers)
+        reading.write_chosen("event_triggers", annotation.triggers)
     if not inputs.arguments_given:
-        write_arguments(doc, annotation.arguments)
+        reading.groups.write_arguments(annotation.arguments)
     for layer, table in inputs.links.items():
         links = _best_links(inputs, decision, layer)
         rows = np.flatnonzero(links >= 0).tolist()
         scores = {table.ids[row]: as_score(table.probabilities[links[row]]) for row in rows}
-        write_chains(doc, layer, annotation.chains(layer), scores)
+        reading.groups.write_chains(layer, annotation.chains(layer), scores)
 
 
 def _chains(ids: list[str], numbers: Ints) -> list[Chain]:
@@ -101,7 +100,7 @@ def _chains(ids: list[str], numbers: Ints) -> list[Chain]:
     return [chain for chain in chains.values() if len(chain) > 1]
 
 
-def _triggers(inputs: Inputs, decision: Decision) -> list[Mention]:
+def _triggers(inputs: JointInputs, decision: Decision) -> list[Mention]:
     table = inputs.triggers
     columns = enumerate(decision.subtypes.tolist())
     triggers = [table.mention(row, table.labels[column - 1]) for row, column in columns if column]
@@ -109,7 +108,7 @@ def _triggers(inputs: Inputs, decision: Decision) -> list[Mention]:
     return [x if x.score else replace(x, realis=None, negated=None, score=None) for x in triggers]
 
 
-def _arguments(inputs: Inputs, decision: Decision) -> list[Argument]:
+def _arguments(inputs: JointInputs, decision: Decision) -> list[Argument]:
     table, entities = inputs.arguments, inputs.entities
     rows = np.flatnonzero(decision.roles)
     columns, fillers = decision.roles[rows], table.entities[rows]

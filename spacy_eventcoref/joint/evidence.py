@@ -6,10 +6,9 @@ from typing import Final, Literal, TypeAlias
 
 import numpy as np
 
-from ..annotations.layers import REALIS_VALUES, ChainLayer
-from ..annotations.scores import MentionScores
-from ..arrays import Floats
-from ..features.candidates import ranges
+from ..arrays import Floats, ranges
+from ..doc.layers import REALIS_VALUES, ChainLayer
+from ..doc.scores import MentionScores
 from ..mln.grounding import Relation
 from ..mln.indexing import best_of_groups, matches, totals
 from .atoms import Atoms

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ..annotations.layers import ChainLayer
-from ..annotations.pins import Pin, Target, link_pin, read_pins
+from ..doc.layers import ChainLayer
+from ..doc.pins import Pin, Target, link_pin, read_pins
 from ..mln.formulas import COMPARISONS, Constant, Literal
 from ..mln.network import Infeasible
+from .aligned import JointInputs
 from .inference import Model, Outcome, describe_conflict, infer, pin_rows, solve_with
-from .inputs import Inputs
 from .problem import Grounded
 from .report import list_changes
 from .rules import HARD
@@ -57,9 +57,9 @@ class Explanation:
         return "\n".join(lines)
 
 
-def explain(inputs: Inputs, model: Model, first: Target, second: Target) -> Explanation:
-    doc = inputs.doc
-    pins, asked = read_pins(doc), link_pin(doc, first, second, corefer=True)
+def explain(inputs: JointInputs, model: Model, first: Target, second: Target) -> Explanation:
+    pins = read_pins(inputs.reading.groups)
+    asked = link_pin(inputs.reading, first, second, corefer=True)
     rows = np.sort(pin_rows(inputs, asked))
     layer: ChainLayer = "event_coref" if asked["layer"] == "event_coref" else "entity_coref"
     decided = infer(inputs, model, pins).decision

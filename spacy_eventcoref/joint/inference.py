@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..annotations.layers import ChainLayer
-from ..annotations.pins import Pin, describe_pin
 from ..arrays import Ints
+from ..doc.layers import ChainLayer
+from ..doc.pins import Pin, describe_pin
 from ..errors import EventCorefError, MissingAnnotationError
 from ..mln.formulas import Literal
 from ..mln.grounding import Relation
@@ -15,11 +15,11 @@ from ..mln.indexing import components, matches
 from ..mln.network import FALSE, TRUE, Infeasible
 from ..mln.reductions import require
 from ..mln.solver import Solution, solve
+from .aligned import JointInputs
 from .atoms import LINK_PREDICATES
-from .candidates import Candidates, Floors
 from .decisions import Decision
-from .inputs import Inputs
 from .library import STRUCTURE
+from .plausible import Candidates, Floors
 from .problem import Grounded, Problem
 from .rules import HARD, Rule, Weight
 
@@ -47,14 +47,16 @@ class Outcome:
     decision: Decision
 
 
-def infer(inputs: Inputs, model: Model, pins: Sequence[Pin]) -> Outcome:
+def infer(inputs: JointInputs, model: Model, pins: Sequence[Pin]) -> Outcome:
     try:
         return solve_with(inputs, model, pins, pins)
     except Infeasible:
         raise EventCorefError(describe_conflict(inputs, model, pins)) from None
 
 
-def solve_with(inputs: Inputs, model: Model, pins: Sequence[Pin], opened: Sequence[Pin]) -> Outcome:
+def solve_with(
+    inputs: JointInputs, model: Model, pins: Sequence[Pin], opened: Sequence[Pin]
+) -> Outcome:
     """Enforce `pins`. The atoms of the `opened` pins are candidates, whether enforced or not."""
     try:
         return _solve(inputs, model, pins, opened)
@@ -65,7 +67,7 @@ def solve_with(inputs: Inputs, model: Model, pins: Sequence[Pin], opened: Sequen
     return _solve(inputs, replace(model, floors=replace(model.floors, label=0)), pins, opened)
 
 
-def describe_conflict(inputs: Inputs, model: Model, pins: Sequence[Pin]) -> str:
+def describe_conflict(inputs: JointInputs, model: Model, pins: Sequence[Pin]) -> str:
     """Name a set of pins and rules that cannot all hold, and from which none can be left out."""
 
     def fails(kept_pins: Sequence[Pin], dropped: Sequence[Rule]) -> bool:
@@ -95,7 +97,9 @@ def describe_conflict(inputs: Inputs, model: Model, pins: Sequence[Pin]) -> str:
     )
 
 
-def _solve(inputs: Inputs, model: Model, pins: Sequence[Pin], opened: Sequence[Pin]) -> Outcome:
+def _solve(
+    inputs: JointInputs, model: Model, pins: Sequence[Pin], opened: Sequence[Pin]
+) -> Outcome:
     candidates = Candidates(inputs, model.floors)
     _open_pins(candidates, opened)
     while True:
@@ -112,7 +116,7 @@ def _solve(inputs: Inputs, model: Model, pins: Sequence[Pin], opened: Sequence[P
             return Outcome(problem, solution, decision)
 
 
-def pin_rows(inputs: Inputs, pin: Pin) -> Ints:
+def pin_rows(inputs: JointInputs, pin: Pin) -> Ints:
     layer = pin["layer"]
     ids = inputs.entities.ids if layer == "entity_coref" else inputs.triggers.ids
     if any(mention["id"] not in ids for mention in pin["mentions"]):

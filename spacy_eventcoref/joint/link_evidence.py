@@ -9,12 +9,11 @@ from typing import Final
 
 import numpy as np
 
-from ..annotations.layers import ChainLayer
-from ..arrays import Floats
-from ..features.columns import pair_dot
+from ..arrays import Floats, pair_dot
+from ..doc.layers import ChainLayer
 from ..mln.indexing import totals
-from .candidates import Pairs
-from .inputs import Inputs
+from .aligned import JointInputs
+from .plausible import Pairs
 
 _EVENT_SHARPNESS: Final = 4
 _ENTITY_SHARPNESS: Final = 16
@@ -24,7 +23,7 @@ _TYPICAL_PRESENCE: Final = 0.6
 class LinkEvidence:
     """Sums run over all scored pairs, so that pruning and pins change no weight."""
 
-    def __init__(self, inputs: Inputs, layer: ChainLayer, pairs: Pairs) -> None:
+    def __init__(self, inputs: JointInputs, layer: ChainLayer, pairs: Pairs) -> None:
         self.pairs = pairs
         self._table, self._mentions = inputs.links[layer], inputs.mentions(layer)
         self._is_event = layer == "event_coref"

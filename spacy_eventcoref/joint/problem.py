@@ -13,8 +13,8 @@ from ..mln.grounding import Computed, Groundings, Relation, ground
 from ..mln.indexing import totals
 from ..mln.network import FORBIDDEN, TRUE, Network, build_network, literal_values
 from .atoms import Atoms
-from .candidates import Candidates
 from .evidence import Evidence, Sort
+from .plausible import Candidates
 from .rules import Rule, Weight
 
 

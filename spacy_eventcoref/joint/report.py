@@ -6,10 +6,10 @@ from typing import Any, Final
 import numpy as np
 from spacy.tokens import Doc
 
-from ..annotations.layers import ChainLayer
-from ..annotations.pins import Pin
-from ..annotations.scores import MentionScores
 from ..arrays import Floats, Ints
+from ..doc.layers import ChainLayer
+from ..doc.pins import Pin
+from ..doc.scores import MentionScores
 from ..mln.indexing import best_of_groups
 from .decisions import Decision, greedy_decision
 from .inference import Outcome

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, ranges
 
 
 def components(size: int, first: Ints, second: Ints) -> Ints:
@@ -35,9 +35,8 @@ def matches(left: Ints, right: Ints) -> tuple[Ints, Ints]:
     order = np.argsort(right, kind="stable")
     ordered = right[order]
     starts = ordered.searchsorted(left)
-    counts = ordered.searchsorted(left, side="right") - starts
-    rows = np.arange(len(left)).repeat(counts)
-    return rows, order[np.arange(len(rows)) + (starts - counts.cumsum() + counts)[rows]]
+    rows, places = ranges(starts, ordered.searchsorted(left, side="right"))
+    return rows, order[places]
 
 
 def positions(ordered: Ints, keys: Ints) -> Ints:

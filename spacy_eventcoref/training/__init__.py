@@ -1,1 +1,1 @@
-"""Corpora and cached documents for fitting the components."""
+"""Fitting and tuning the components, and the corpora that they learn from."""

@@ -2,17 +2,15 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from pathlib import Path
 
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.vocab import Vocab
 
-from ..errors import InputError
+from ..doc.unannotated import input_doc
 from ..formats.files import read_docs
-from .inputs import input_doc
+from .session import session_of
 
 
 class Corpus:
@@ -32,17 +30,10 @@ class Corpus:
                 yield Example(input_doc(nlp, reference), reference)
 
     def _read(self, path: Path, nlp: Language) -> list[Doc]:
+        """Every component asks for the corpus again, but the files are read once."""
         files = sorted(path.rglob("*.spacy")) if path.is_dir() else [path]
-        if not files:
-            raise InputError(f"{path} holds no .spacy file. Make one with `eventcoref convert`.")
-        return [doc for file in files for doc in _read_once(file, _stamp(file), nlp.vocab)]
-
-
-def _stamp(file: Path) -> int:
-    return file.stat().st_mtime_ns if file.is_file() else 0
-
-
-@lru_cache(maxsize=16)
-def _read_once(file: Path, stamp: int, vocab: Vocab) -> list[Doc]:
-    """Every component asks for the corpus again."""
-    return read_docs(file, vocab)
+        key = path, max((file.stat().st_mtime_ns for file in files if file.is_file()), default=0)
+        corpora = session_of(nlp).corpora
+        if key not in corpora:
+            corpora[key] = read_docs(path, nlp.vocab)
+        return corpora[key]

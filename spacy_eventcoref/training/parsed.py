@@ -6,8 +6,9 @@ from typing import Any
 from spacy.language import Language
 from spacy.training import Example
 
-from .inputs import input_doc
-from .session import Reader, end_session, training_docs
+from ..doc.unannotated import input_doc
+from ..pipeline.component import Reader
+from .session import session_of, training_docs
 
 _SYNTAX: list[int | str] = ["TAG", "POS", "MORPH", "LEMMA", "ENT_IOB", "ENT_TYPE"]
 
@@ -29,5 +30,5 @@ class ParsedCorpus:
             doc = input_doc(nlp, item.reference).from_array(columns, values)
             examples.append(Example(doc, item.reference))
         # The session's documents hold the output of an encoder that is about to change.
-        end_session(nlp)
+        session_of(nlp).documents.clear()
         return examples

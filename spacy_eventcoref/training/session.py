@@ -6,30 +6,39 @@ import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeAlias
-from weakref import WeakKeyDictionary
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..annotations.groups import read_annotation
-from ..annotations.state import read_meta
-from .documents import TrainingDoc
-from .inputs import input_doc
-
-Reader: TypeAlias = Callable[[Language], Iterable[Example]]
+from ..doc.gold import TrainingDoc
+from ..doc.groups import read_annotation
+from ..doc.state import read_meta
+from ..doc.unannotated import input_doc
+from ..pipeline.layer import LayerComponent
 
 logger = logging.getLogger("spacy")
 
 
 @dataclass
-class _Session:
+class Session:
+    """What the components of one pipeline share while they are fitted."""
+
+    corpora: dict[tuple[Path, int], list[Doc]] = field(default_factory=dict)
+    """The gold Docs, by their file and the time that it was written."""
     documents: dict[bytes, TrainingDoc] = field(default_factory=dict)
     cache: Path | None = None
 
+    def __reduce__(self) -> tuple[type["Session"], tuple[()]]:
+        # A pipeline that is sent to a worker leaves its training data behind.
+        return Session, ()
 
-_sessions: WeakKeyDictionary[Language, _Session] = WeakKeyDictionary()
+
+def session_of(nlp: Language) -> Session:
+    """spaCy hands components nothing in common but the pipeline, so the session lives on that."""
+    session: Session = vars(nlp).setdefault("_eventcoref_session", Session())
+    return session
 
 
 @dataclass
@@ -39,7 +48,7 @@ class CacheParses:
     folder: str | None
 
     def __call__(self, nlp: Language) -> Language:
-        _sessions.setdefault(nlp, _Session()).cache = Path(self.folder) if self.folder else None
+        session_of(nlp).cache = Path(self.folder) if self.folder else None
         return nlp
 
 
@@ -50,7 +59,7 @@ def training_docs(
     wanted: Callable[[TrainingDoc], bool],
 ) -> list[TrainingDoc]:
     """The wanted examples, annotated by everything that precedes `component` in the pipeline."""
-    session = _sessions.setdefault(nlp, _Session())
+    session = session_of(nlp)
     items = []
     for example in examples:
         reference = example.reference
@@ -65,7 +74,7 @@ def training_docs(
             items.append(session.documents[key])
 
     earlier = _earlier_components(nlp, component)
-    own = [hasattr(pipe, "is_fitted") for _, pipe in earlier]
+    own = [isinstance(pipe, LayerComponent) for _, pipe in earlier]
     base = earlier[: own.index(True)] if any(own) else earlier
     unparsed = [item for item in dict.fromkeys(items) if base and base[-1][0] not in item.applied]
     _parse(unparsed, base, session.cache)
@@ -80,18 +89,14 @@ def training_docs(
     return items
 
 
-def end_session(nlp: Language) -> None:
-    """Let go of the pipeline's cached documents."""
-    _sessions.setdefault(nlp, _Session()).documents.clear()
-
-
 def _earlier_components(nlp: Language, component: object) -> list[tuple[str, Any]]:
     """spaCy disables frozen components while it initialises, so disabled ones must run too."""
     earlier = []
     for name, pipe in nlp.components:
         if pipe is component:
             break
-        unused = nlp.get_pipe_meta(name).factory == "senter" or not getattr(pipe, "is_fitted", True)
+        unfitted = isinstance(pipe, LayerComponent) and not pipe.is_fitted
+        unused = unfitted or nlp.get_pipe_meta(name).factory == "senter"
         if not (name in nlp.disabled and unused):
             earlier.append((name, pipe))
     return earlier

@@ -13,8 +13,9 @@ from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 from spacy.tokens import Doc
 
-from ..annotations.state import read_meta
-from ..annotations.views import Event, Findings
+from ..doc.findings import Findings
+from ..doc.state import read_meta
+from ..doc.views import Event
 from . import wording
 from .stretches import Mark, stretches
 

@@ -7,8 +7,9 @@ from itertools import pairwise
 
 from spacy.tokens import Doc
 
-from ..annotations.state import read_meta
-from ..annotations.views import Event, EventMention, Findings
+from ..doc.findings import Findings
+from ..doc.state import read_meta
+from ..doc.views import Event, EventMention
 from .wording import by_prominence, counted, modality, one_line, participants, tally, trigger_words
 
 _WIDTH = 100

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import Any
 
-from ..annotations.views import Event, EventMention
+from ..doc.views import Event, EventMention
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _UNINFORMATIVE_SUBTYPES = ("", "Other")

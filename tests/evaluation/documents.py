@@ -3,9 +3,9 @@
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from spacy_eventcoref.annotations.groups import write_annotation
-from spacy_eventcoref.annotations.layers import LAYERS
-from spacy_eventcoref.annotations.state import edit_meta
+from spacy_eventcoref.doc.groups import write_annotation
+from spacy_eventcoref.doc.layers import LAYERS
+from spacy_eventcoref.doc.state import edit_meta
 
 
 def plain(text, **attributes):

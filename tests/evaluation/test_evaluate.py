@@ -10,10 +10,9 @@ from spacy.tokens import DocBin
 from typer.testing import CliRunner
 
 import spacy_eventcoref
-from spacy_eventcoref.annotations.groups import read_mentions, write_chains, write_mentions
-from spacy_eventcoref.annotations.layers import Annotation, Mention
-from spacy_eventcoref.annotations.state import set_span_key
 from spacy_eventcoref.cli import app
+from spacy_eventcoref.doc.groups import Groups
+from spacy_eventcoref.doc.layers import Annotation, Mention
 from spacy_eventcoref.errors import MissingAnnotationError, ModelError
 from spacy_eventcoref.evaluation.predicting import predict
 from spacy_eventcoref.evaluation.reports import score_run
@@ -34,12 +33,12 @@ class ListedTriggers:
         self.seen = []
 
     def __call__(self, doc):
-        set_span_key(doc, self.layer, self.key)
-        self.seen.append(read_mentions(doc, self.layer))
+        Groups(doc).set_key(self.layer, self.key)
+        self.seen.append(Groups(doc).mentions(self.layer))
         found = [Mention(f"t{t.i}", t.i, t.i + 1) for t in doc if t.text in SUBTYPES]
         spans = self.seen[-1] if self.keep_spans else found
         labelled = [replace(m, label=SUBTYPES.get(doc[m.start].text, "Move")) for m in spans]
-        write_mentions(doc, self.layer, labelled)
+        Groups(doc).write_mentions(self.layer, labelled)
         return doc
 
 
@@ -50,8 +49,10 @@ class LinkFirst:
         self.layer, self.count = layer, count
 
     def __call__(self, doc):
-        triggers = read_mentions(doc, "event_triggers")
-        write_chains(doc, "event_coref", [[mention.id for mention in triggers[: self.count]]])
+        triggers = Groups(doc).mentions("event_triggers")
+        Groups(doc).write_chains(
+            "event_coref", [[mention.id for mention in triggers[: self.count]]]
+        )
         return doc
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
-from spacy_eventcoref.annotations.layers import LAYERS, Annotation, Argument, Mention
+from spacy_eventcoref.doc.layers import LAYERS, Annotation, Argument, Mention
 from spacy_eventcoref.errors import EventCorefError, InputError
 from spacy_eventcoref.evaluation.key import Key, Rules
 

@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_eventcoref.annotations.groups import read_mentions
+from spacy_eventcoref.doc.groups import Groups
 from spacy_eventcoref.errors import InputError
 
 from .reading import entities, read, write
@@ -32,7 +32,7 @@ def test_fields_are_read_as_declared_and_heads_come_from_the_tree(tmp_path):
         fields="GRP-infstat-etype",
     )
     assert doc.text == "Ida's boat there."
-    found = [(m.label, doc[m.head].text) for m in read_mentions(doc, "entity_mentions")]
+    found = [(m.label, doc[m.head].text) for m in Groups(doc).mentions("entity_mentions")]
     assert found == [("object", "boat"), ("person", "Ida")]
     assert not doc.has_annotation("DEP")
 
@@ -46,7 +46,7 @@ def test_the_parts_of_a_discontinuous_mention_are_one_mention(tmp_path):
         "4 stray 0 Entity=(e2[2/2]-x-1)",
         "5 lone 0 Entity=(e3[1/2]-x-1)",
     )
-    first, *others = read_mentions(doc, "entity_mentions")
+    first, *others = Groups(doc).mentions("entity_mentions")
     assert (first.parts, first.head, len(others)) == (((0, 1), (2, 3)), 2, 2)
     assert reasons == ["stray part made a mention", "mention kept without a missing part"]
 
@@ -64,7 +64,7 @@ def test_empty_nodes_count_for_the_head_but_are_no_words(tmp_path):
         "1.1 sang _ _",
         "2 tenor 0 Entity=e1)",
     )
-    (mention,) = read_mentions(doc, "entity_mentions")
+    (mention,) = Groups(doc).mentions("entity_mentions")
     assert (doc.text, mention.parts, mention.head) == ("the tenor", (), 1)
     assert reasons == ["mention of empty nodes only"]
 

@@ -4,9 +4,10 @@ import pytest
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from spacy_eventcoref.annotations.state import edit_state
+from spacy_eventcoref.doc.state import edit_state
 from spacy_eventcoref.errors import InputError
-from spacy_eventcoref.formats.files import decode, read_docs, read_text, write_docs
+from spacy_eventcoref.formats.decoding import decode
+from spacy_eventcoref.formats.files import read_docs, read_text, write_docs
 
 WESTERN = "“Déjà vu,” said Zoë – it cost €5.\r\nA second line.\n"
 CHINESE = "昨天下午，一辆客车与货车相撞。"
@@ -30,9 +31,10 @@ def test_other_encodings_are_ambiguous_until_named(text, encoding):
     assert decode(text.encode(encoding), "a.txt", encoding) == text
 
 
-def test_utf8_with_a_stray_byte_is_not_taken_for_windows_1252():
-    with pytest.raises(InputError, match="Line 2 is not UTF-8"):
-        decode("café\n".encode() + b"th\xe9", "a.txt")
+@pytest.mark.parametrize("stray", [b"th\xe9", b"th\xe9 noir, and more words"])
+def test_utf8_with_a_stray_byte_is_not_taken_for_windows_1252(stray):
+    with pytest.raises(InputError, match=r"line 2 is not utf-8.*--encoding"):
+        decode("café\n".encode() + stray, "a.txt")
 
 
 @pytest.mark.parametrize(
@@ -43,12 +45,33 @@ def test_utf8_with_a_stray_byte_is_not_taken_for_windows_1252():
         (bytes(range(256)) * 4, "binary file"),
         (bytes(64), "binary file"),
         (gzip.compress(b"some words", mtime=0)[:-6], "damaged gzip"),
-        ("cut short".encode("utf-16")[:-1], "not valid utf-16"),
     ],
 )
 def test_what_is_not_text_is_refused_by_name(data, message):
     with pytest.raises(InputError, match=f"^report.txt .*{message}"):
         decode(data, "report.txt")
+
+
+def test_a_text_that_is_cut_short_is_refused():
+    with pytest.raises(InputError, match="line 1 is not utf-16"):
+        decode("cut short".encode("utf-16")[:-1], "a.txt")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "\x1b[31mRebels\x1b[0m attacked",
+        "Rebels attacked.\x1a",
+        "BMW recalled 5 cars for £9",
+        '<meta charset="windows-1252"> A café closed',
+        "plain words " * 30_000 + "and a café",
+    ],
+    ids=range(6),
+)
+def test_text_that_could_mislead_a_guess(text, encoding):
+    assert decode(text.encode(encoding), "a.txt") == text
 
 
 def test_an_unknown_encoding_and_a_missing_file_are_named(tmp_path):

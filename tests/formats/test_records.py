@@ -5,7 +5,7 @@ import spacy
 from spacy.tokens import DocBin
 
 from spacy_eventcoref import from_dict
-from spacy_eventcoref.annotations.records import to_dict
+from spacy_eventcoref.doc.records import to_dict
 from spacy_eventcoref.errors import InputError
 
 from .reading import events, read, roles, triggers, write
@@ -48,19 +48,21 @@ def test_a_token_is_split_where_a_mention_needs_it():
         ({"events": []}, '"text" is missing'),
         ({"text": TEXT, "event": []}, '"events" is missing'),
         ({"text": "\ud83d", "events": []}, "surrogate"),
-        (record(), '"mentions" is empty'),
+        (record(), r"events\[0\].mentions: .* at least 1"),
         (record({"text": "port"}), r"mentions\[0\]: 'port' occurs more than once \(at 19, 46\)"),
         (record({"text": "bombed"}), "'bombed' is not in the text"),
         (record({"start": 6, "end": 13, "text": "shelled"}), "is ' shelle', not 'shelled'"),
         (record({"start": 7, "end": 700}), "no span of a text"),
-        (record({"start": "seven", "end": 14}), '"start" must be a whole number'),
+        (record({"start": "seven", "end": 14}), "start: .* integer.*'seven'"),
+        (record({"start": True, "end": 14}), "start: .* integer"),
+        ({"text": 7, "events": [{"mentions": [{"start": 0, "end": 1}]}]}, "text: .* string"),
         (record({"start": 24, "end": 26}), "holds no text"),
         (record({"text": "hurt", "argument": []}), 'Did you mean "arguments"'),
-        (record({"text": "hurt", "realis": "maybe"}), "Use actual, generic, other"),
+        (record({"text": "hurt", "realis": "maybe"}), "'actual', 'generic' or 'other'"),
         (record({"text": "hurt", "arguments": [{"role": "A", "mention": "m9"}]}), "'m9'"),
         (record({"id": "a", "text": "hurt"}, {"id": "a", "text": "shelled"}), "two mentions"),
         (record({"text": "hurt"}, tokens=[[0, 6], [3, 9]]), "overlaps"),
-        (record({"text": "hurt"}, meta={"layers": ["events"]}), "unknown layer 'events'"),
+        (record({"text": "hurt"}, meta={"layers": ["events"]}), r"meta.layers\[0\]: .*'events'"),
         (record({"text": "hurt"}, format_version=2, id="d7"), "d7 was saved in format version 2"),
     ],
 )

@@ -10,15 +10,9 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 from spacy_eventcoref import from_dict
-from spacy_eventcoref.annotations.groups import read_annotation, write_annotation
-from spacy_eventcoref.annotations.layers import (
-    LAYERS,
-    REALIS_VALUES,
-    Annotation,
-    Argument,
-    Mention,
-)
-from spacy_eventcoref.annotations.state import edit_meta
+from spacy_eventcoref.doc.groups import read_annotation, write_annotation
+from spacy_eventcoref.doc.layers import LAYERS, REALIS_VALUES, Annotation, Argument, Mention
+from spacy_eventcoref.doc.state import edit_meta
 from spacy_eventcoref.formats.conll import write_conll
 from spacy_eventcoref.formats.jsonl import write_jsonl
 from spacy_eventcoref.formats.tbf import write_tbf

@@ -8,7 +8,7 @@ import srsly
 from spacy.tokens import Doc, DocBin
 
 import spacy_eventcoref
-from spacy_eventcoref.annotations.layers import LAYERS
+from spacy_eventcoref.doc.layers import LAYERS
 
 SAVED = Path(__file__).parent / "version_1"
 CHAIN = ("Attack", ["attacked", "attack"], [("Agent", "Eva Stone"), ("Target", "the bank")])

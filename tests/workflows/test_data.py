@@ -6,7 +6,7 @@ from spacy.vocab import Vocab
 
 from spacy_eventcoref.formats.files import read_docs
 from spacy_eventcoref.formats.names import FORMATS
-from spacy_eventcoref.models.fetching import DownloadError
+from spacy_eventcoref.hub import DownloadError
 from workflows import data, sources
 from workflows.sources import Corpus, Source, locate
 

@@ -1,0 +1,131 @@
+"""What a worker does, be it this process, a child or a member of a cluster."""
+
+import os
+import threading
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import EventCorefError, ModelError
+from .documents import Document
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+    from .writers import Writer
+
+_THREAD_SETTINGS = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "BLIS_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+    "RAYON_NUM_THREADS",
+)
+# A Dask worker may have several threads; a pipeline and its vocabulary serve one at a time.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    piece: bytes = b""
+    """The document's part of the output."""
+    failure: str | None = None
+    warnings: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Job:
+    model: str
+    model_stamp: float
+    """When the model was saved, so that a cluster's workers notice a newer one."""
+    format: str
+    fields: tuple[str, ...] = ()
+    offline: bool = False
+
+    @classmethod
+    def of(cls, model: str, format: str, *, offline: bool) -> "Job":
+        config = Path(model, "config.cfg")
+        if model == "en" or not config.is_file():
+            return cls(model, 0, format, offline=offline)
+        # A cluster's workers have working folders of their own.
+        return cls(str(Path(model).resolve()), config.stat().st_mtime, format, offline=offline)
+
+    def frame(self) -> tuple[bytes, bytes]:
+        """What the output has before and after its documents."""
+        with _ONE_AT_A_TIME:
+            _, writer = self._tools()
+            return _encoded(writer.opening()), _encoded(writer.closing())
+
+    def annotate(self, documents: Sequence[Document]) -> list[Result]:
+        with _ONE_AT_A_TIME:
+            nlp, writer = self._tools()
+            # Without the zone, every new word stays in the vocabulary for good.
+            with nlp.memory_zone():
+                outcomes = [_attempt(nlp, writer, document) for document in documents]
+            _forget_lemmas(nlp)
+        results = []
+        for outcome in outcomes:
+            if isinstance(outcome, ModelError):
+                raise outcome
+            results.append(outcome)
+        return results
+
+    def _tools(self) -> tuple["Language", "Writer"]:
+        nlp = _pipeline(self.model, self.model_stamp, self.offline)
+
+        from .writers import WRITERS
+
+        return nlp, WRITERS[self.format](nlp, self.fields)
+
+
+@lru_cache(maxsize=2)
+def _pipeline(model: str, stamp: float, offline: bool) -> "Language":
+    """Loaded once a process, and held to one thread: the workers are the parallelism."""
+    os.environ.update(dict.fromkeys(_THREAD_SETTINGS, "1"), TOKENIZERS_PARALLELISM="false")
+
+    from threadpoolctl import threadpool_limits
+
+    from ..loading import load
+
+    nlp = load(model, offline=offline)
+    # A Dask worker has imported numpy before the settings above could count.
+    threadpool_limits(1)
+    return nlp
+
+
+def _attempt(nlp: "Language", writer: "Writer", document: Document) -> Result | ModelError:
+    """Raises nothing, since an exception would leave spaCy's memory zone open."""
+    from ..doc.state import edit_meta
+    from .cleaning import clean
+    from .restoring import restore
+
+    try:
+        with warnings.catch_warnings(record=True) as caught:
+            cleaned = clean(document.text)
+            doc = restore(nlp(cleaned.text), cleaned, document.text)
+            edit_meta(doc)["id"] = str(document.id)
+            piece = _encoded(writer.piece(doc, document))
+        return Result(piece, warnings=[str(warning.message) for warning in caught])
+    except ModelError as error:
+        return ModelError(str(error))
+    except Exception as error:  # Whatever one document sets off must not end the run.
+        kind = "" if isinstance(error, EventCorefError) else f"{type(error).__name__}: "
+        return Result(failure=f"{document.place}: {kind}{' '.join(str(error).split())}")
+
+
+def _forget_lemmas(nlp: "Language") -> None:
+    """The lemmatizer remembers every word that it saw, memory zone or not."""
+    from spacy.pipeline import Lemmatizer
+
+    for _, component in nlp.pipeline:
+        if isinstance(component, Lemmatizer):
+            component.cache.clear()
+
+
+def _encoded(piece: str | bytes) -> bytes:
+    # Half a surrogate pair in a passed-through field goes out as it came: as a JSON escape.
+    return piece if isinstance(piece, bytes) else piece.encode(errors="backslashreplace")

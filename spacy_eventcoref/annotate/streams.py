@@ -1,0 +1,89 @@
+"""Decode a file or pipe a line at a time, so that its size does not matter."""
+
+import io
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, Final
+
+from xopen import xopen
+
+from ..errors import InputError
+from ..formats.decoding import decode, is_wide, text_encoding, unzipping
+from .documents import MAX_CHARACTERS, too_long
+
+MAX_LINE: Final = 32 * MAX_CHARACTERS
+"""Room for the longest text in JSON escapes, and for other fields."""
+UNDECODED: Final = re.compile("[\udc80-\udcff]")
+"""What stands in a line for bytes that could not be decoded."""
+
+_HEAD_BYTES = 1 << 16
+_MAX_TEXT_BYTES = 4 * (MAX_CHARACTERS + 1)
+
+
+class Stream:
+    """The bytes of one input, unzipped."""
+
+    def __init__(self, source: io.BufferedReader, name: str, encoding: str | None) -> None:
+        self.name, self._named_encoding = name, encoding
+        with self._reading():
+            unzipped: Any = xopen(source, "rb", threads=0)
+            self._bytes = io.BufferedReader(unzipped, _HEAD_BYTES)
+            self._head = self._bytes.peek()
+        guess = text_encoding(self._head, name, encoding)
+        # Narrow text is judged line by line, since its head says little of the rest.
+        self._encoding = guess if encoding or is_wide(guess) else None
+
+    def first_line(self) -> str:
+        """The first line that is not blank. Without a line end, it may be only the start."""
+        head = self._head.decode(self._encoding or "utf-8", errors="replace")
+        line, line_end, _ = head.lstrip("\ufeff \t\r\n").partition("\n")
+        return line + line_end
+
+    def text(self) -> str:
+        """All of it, as one document."""
+        with self._reading():
+            data = self._bytes.read(_MAX_TEXT_BYTES + 1)
+        if len(data) > _MAX_TEXT_BYTES:
+            raise too_long(self.name)
+        text = decode(data, self.name, self._named_encoding)
+        if len(text) > MAX_CHARACTERS:
+            raise too_long(self.name)
+        return text
+
+    def lines(self) -> Iterator[str]:
+        """Each line with its end, cut at MAX_LINE. One that cannot be decoded spoils no other."""
+        if self._encoding is None:
+            self._refuse_unknown_encoding()
+        encoding = self._encoding or "utf-8"
+        text = io.TextIOWrapper(self._bytes, encoding, "surrogateescape", newline="")
+        with self._reading():
+            while line := text.readline(MAX_LINE):
+                rest = line
+                while len(rest) == MAX_LINE and not rest.endswith(("\n", "\r")):
+                    rest = text.readline(MAX_LINE)
+                # Files that were joined with `cat` have a byte order mark further down too.
+                yield (line if self._encoding else _mended(line)).removeprefix("\ufeff")
+
+    def _refuse_unknown_encoding(self) -> None:
+        """One message for a file in another encoding, not one for each of its records."""
+        lines = [line.decode(errors="surrogateescape") for line in self._head.splitlines()]
+        if sum(bool(UNDECODED.search(_mended(x))) for x in lines) > max(1, len(lines) / 2):
+            decode(self._head, self.name)
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            with unzipping(self.name):
+                yield
+        except UnicodeError as error:
+            raise InputError(
+                f"{self.name} was not read to its end: {error}. Name its encoding with --encoding."
+            ) from None
+
+
+def _mended(line: str) -> str:
+    if UNDECODED.search(line):
+        with suppress(InputError):
+            return decode(line.encode(errors="surrogateescape"), "")
+    return line

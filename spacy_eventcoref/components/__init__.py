@@ -1,1 +1,0 @@
-"""The pipeline components. Candidates, features and learners come from the config."""

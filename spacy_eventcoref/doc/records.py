@@ -1,0 +1,127 @@
+"""The JSONL record: one document with its events, in character offsets."""
+
+from typing import Any, Final
+
+from spacy.tokens import Doc
+
+from .groups import Groups
+from .layers import LAYERS, Argument, Mention
+from .views import read_entities, read_events
+
+RECORD_FORMAT_VERSION: Final = 1
+STATE_FIELDS: Final = ("report", "pins")
+RECORD_FIELDS: Final = (
+    *("format_version", "id", "text", "meta", "events", "entities", "sentences", "tokens"),
+    *("tags", "lemmas", "names", *STATE_FIELDS),
+)
+"""The top-level names that are ours."""
+
+
+def to_dict(doc: Doc, *, tokens: bool = True) -> dict[str, Any]:
+    """The Doc's record. Without `tokens` it is shorter, and is tokenized anew when read."""
+    groups = Groups(doc)
+    state = groups.state
+    meta = _plain(state.get("meta", {}))
+    if "layers" not in meta:
+        # A chain layer that found no chain leaves no span group, only its details.
+        present = {*groups.annotated_layers(), *state.get("details", {})}
+        meta["layers"] = [layer for layer in LAYERS if layer in present]
+    record = {
+        "format_version": RECORD_FORMAT_VERSION,
+        "id": meta.pop("id", None),
+        "text": doc.text,
+        "meta": meta,
+        **_findings(groups),
+    }
+    record.update({name: _plain(state[name]) for name in STATE_FIELDS if state.get(name)})
+    if len(doc) and doc.has_annotation("SENT_START"):
+        record["sentences"] = [[sentence.start_char, sentence.end_char] for sentence in doc.sents]
+    # Pins, trees and predicates count tokens.
+    if tokens or "pins" in record or "trees" in meta or "predicates" in meta:
+        record["tokens"] = [[token.idx, token.idx + len(token)] for token in doc]
+        if meta.get("pretokenized"):
+            record.update(_given_input(doc))
+    return record
+
+
+def _plain(value: Any) -> Any:
+    """A copy with lists for tuples, which a DocBin may have put in their place."""
+    if isinstance(value, dict):
+        return {key: _plain(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(inner) for inner in value]
+    return value
+
+
+def _given_input(doc: Doc) -> dict[str, Any]:
+    given: dict[str, Any] = {}
+    if doc.has_annotation("TAG"):
+        given["tags"] = [token.tag_ for token in doc]
+    if doc.has_annotation("LEMMA"):
+        given["lemmas"] = [token.lemma_ for token in doc]
+    if doc.has_annotation("ENT_IOB"):
+        given["names"] = [{**_span(doc, e.start, e.end), "label": e.label_} for e in doc.ents]
+    return given
+
+
+def _findings(groups: Groups) -> dict[str, Any]:
+    doc, entities = groups.doc, read_entities(groups)
+    entity_of = {span.id_: entity.id for entity in entities for span in entity.mentions}
+
+    links = groups.link_probabilities("entity_coref")
+    mentions = {m.id: _mention(doc, m, "label", links) for m in groups.mentions("entity_mentions")}
+    links = groups.link_probabilities("event_coref")
+    triggers = {m.id: _mention(doc, m, "subtype", links) for m in groups.mentions("event_triggers")}
+    for trigger in triggers.values():
+        trigger["arguments"] = []
+    for argument in groups.arguments():
+        triggers[argument.trigger_id]["arguments"].append(_argument(doc, argument, entity_of))
+    return {
+        "events": [
+            {"id": e.id, "subtype": e.subtype, "mentions": [triggers[m.id] for m in e.mentions]}
+            for e in read_events(groups, entities)
+        ],
+        "entities": [
+            {
+                "id": entity.id,
+                "label": entity.label,
+                "main": entity.main.text,
+                "mentions": [mentions[span.id_] for span in entity.mentions],
+            }
+            for entity in entities
+        ],
+    }
+
+
+def _offsets(doc: Doc, start: int, end: int) -> list[int]:
+    span = doc[start:end]
+    return [span.start_char, span.end_char]
+
+
+def _span(doc: Doc, start: int, end: int) -> dict[str, Any]:
+    span = doc[start:end]
+    return {"start": span.start_char, "end": span.end_char, "text": span.text}
+
+
+def _mention(doc: Doc, mention: Mention, label_key: str, links: dict[str, float]) -> dict[str, Any]:
+    values = {
+        "id": mention.id,
+        **_span(doc, mention.start, mention.end),
+        label_key: mention.label,
+        "parts": [_offsets(doc, *part) for part in mention.parts] or None,
+        "head": None if mention.head is None else _offsets(doc, mention.head, mention.head + 1),
+        "realis": mention.realis,
+        "negated": mention.negated,
+        "score": mention.score,
+        "link_score": links.get(mention.id),
+    }
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _argument(doc: Doc, argument: Argument, entity_of: dict[str, str]) -> dict[str, Any]:
+    values = {"role": argument.role, **_span(doc, argument.start, argument.end)}
+    if argument.entity_id in entity_of:
+        values.update(entity=entity_of[argument.entity_id], mention=argument.entity_id)
+    if argument.score is not None:
+        values["score"] = argument.score
+    return values

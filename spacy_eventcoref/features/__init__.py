@@ -1,1 +1,0 @@
-"""Doc in, candidates and features out."""

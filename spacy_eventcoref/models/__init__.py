@@ -1,1 +1,0 @@
-"""The shipped model, and getting what it is built on."""

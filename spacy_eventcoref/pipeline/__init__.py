@@ -1,0 +1,1 @@
+"""The pipeline components. What scores a Doc comes from the config."""

@@ -1,0 +1,1 @@
+"""Scorers made of candidates, features and learners, which a config chooses."""

@@ -1,0 +1,1 @@
+"""A reading in; candidates and features out."""

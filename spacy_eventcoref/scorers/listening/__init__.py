@@ -1,0 +1,1 @@
+"""Classic scorers whose learners fine-tune a spacy-transformers encoder, with that extra."""
