@@ -1,4 +1,4 @@
-"""spaCy's entry point: the factories, and the names that configs use.
+"""spaCy's entry point: the factories.
 
 Every `Language()` imports this module, so each function imports its implementation when called.
 """
@@ -8,14 +8,8 @@ from typing import Any
 
 from spacy.language import Language
 
+from . import registered  # noqa: F401
 from .errors import EventCorefError, check_choice
-
-# Importing these registers the names that configs use. A new kind of scorer adds a line.
-from .scorers.classic import registered as _classic  # noqa: F401
-from .scorers.li2012 import registered as _li2012  # noqa: F401
-from .scorers.listening import registered as _listening  # noqa: F401
-from .scorers.lu2016 import registered as _lu2016  # noqa: F401
-from .training import registered as _training  # noqa: F401
 
 _LINK_NETWORK = {
     "hidden": 64,
@@ -26,6 +20,10 @@ _LINK_NETWORK = {
     "ranking": 1.0,
     "standardize": True,
 }
+
+
+def _settings(arguments: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in arguments.items() if name != "nlp"}
 
 
 def _neural(**settings: float) -> dict[str, Any]:
@@ -242,20 +240,11 @@ def make_joint_mln(
     work_limit: int,
     time_limit: float | None,
 ) -> Any:
+    settings = _settings(locals())
     from .joint.joint_mln import JointMLN
     from .training.weights import tune_weights
 
-    return JointMLN(
-        name,
-        formulas=formulas,
-        rules=rules,
-        roles=roles,
-        link_floor=link_floor,
-        label_floor=label_floor,
-        work_limit=work_limit,
-        time_limit=time_limit,
-        tune=tune_weights,
-    )
+    return JointMLN(**settings, tune=tune_weights)
 
 
 @Language.factory(
@@ -290,14 +279,7 @@ def make_encoder(
     window: int,
     threads: int,
 ) -> Any:
+    settings = _settings(locals())
     from .pipeline.encoder import TokenEncoder
 
-    return TokenEncoder(
-        name,
-        repo=repo,
-        model_file=model_file,
-        tokenizer_file=tokenizer_file,
-        output=output,
-        window=window,
-        threads=threads,
-    )
+    return TokenEncoder(**settings)

@@ -6,7 +6,7 @@ import sys
 from contextlib import closing, suppress
 from enum import Enum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 import typer
 
@@ -22,25 +22,11 @@ if TYPE_CHECKING:
 _DASH = Path("-")
 _CONTINUE = "Add --resume to the same command to continue."
 
+Format = Literal["text", "jsonl", "csv", "html", "tbf", "conll", "spacy"]
+InputFormat = Literal["text", "jsonl", "csv"]
 
-class Format(str, Enum):
-    text = "text"
-    jsonl = "jsonl"
-    csv = "csv"
-    html = "html"
-    tbf = "tbf"
-    conll = "conll"
-    spacy = "spacy"
-
-
-class InputFormat(str, Enum):
-    text = "text"
-    jsonl = "jsonl"
-    csv = "csv"
-
-
-_SUFFIXES = {f".{format.value}": format for format in Format}
-_SUFFIXES |= {".json": Format.jsonl, ".ndjson": Format.jsonl, ".htm": Format.html}
+_SUFFIXES: dict[str, Format] = {f".{format}": format for format in get_args(Format)}
+_SUFFIXES |= {".json": "jsonl", ".ndjson": "jsonl", ".htm": "html"}
 
 
 def annotate(
@@ -89,13 +75,13 @@ def annotate(
 
     output = None if output == _DASH else output
     paths = paths or [_DASH]
-    format = format or _SUFFIXES.get(plain_suffix(output) if output else "", Format.text)
+    format = format or _SUFFIXES.get(plain_suffix(output) if output else "", "text")
     is_file = output is not None and not _is_stream(output)
     if resume and (overwrite or not is_file):
         raise typer.BadParameter("--resume needs a file as --output, and no --overwrite.")
     if scheduler and jobs > 1:
         raise typer.BadParameter("Give --jobs or --scheduler, not both.")
-    if format is Format.spacy and output is None and sys.stdout.isatty():
+    if format == "spacy" and output is None and sys.stdout.isatty():
         raise typer.BadParameter("--format spacy is binary. Name a file with --output.")
     if output and output.is_file() and any(_is_same_file(path, output) for path in paths):
         raise typer.BadParameter(f"{output} is an input too.", param_hint="--output")
@@ -103,10 +89,9 @@ def annotate(
     if _DASH in paths and sys.stdin.isatty():
         tell("Type or paste a text, then press Ctrl-D on a new line.")
 
-    kind = input_format.value if input_format else None
     written = output or _redirected_stdout()
-    inputs = InputFiles(paths, kind, FieldNames(text_field, id_field), encoding, written)
-    job = Job.of(model, format.value, offline=offline)
+    inputs = InputFiles(paths, input_format, FieldNames(text_field, id_field), encoding, written)
+    job = Job.of(model, format, offline=offline)
     if_exists: IfExists = "resume" if resume else "overwrite" if overwrite else "refuse"
     with closing(_open_output(output, job, if_exists if is_file else None)) as destination:
         _run(job, inputs, destination, output if is_file else None, jobs, scheduler)

@@ -3,7 +3,7 @@
 import json
 from enum import Enum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -15,11 +15,6 @@ _LAYER_NAMES: dict[str, Layer] = {
     "triggers": "event_triggers",
     "arguments": "event_arguments",
 }
-
-
-class Match(str, Enum):
-    exact = "exact"
-    head = "head"
 
 
 def evaluate(
@@ -35,8 +30,8 @@ def evaluate(
         ),
     ] = None,
     match: Annotated[
-        Match, typer.Option(help="Whether the whole span must be right, or only its head word.")
-    ] = Match.exact,
+        Literal["exact", "head"], typer.Option(help="Whether the whole span must be right, or only its head word.")
+    ] = "exact",
     typed: Annotated[
         bool | None,
         typer.Option(
@@ -64,7 +59,7 @@ def evaluate(
 
     nlp = load(model)
     run = predict(nlp, read_docs(corpus, nlp.vocab), gold=given)
-    result = score_run(run, match=match.value, typed=typed, singletons=singletons, compare=compare)
+    result = score_run(run, match=match, typed=typed, singletons=singletons, compare=compare)
     typer.echo(json.dumps(result, indent=2) if as_json else run_report(result))
 
 

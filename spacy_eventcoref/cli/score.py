@@ -3,24 +3,14 @@
 import json
 from enum import Enum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from .reporting import tell
 
-
-class Offsets(str, Enum):
-    auto = "auto"
-    characters = "characters"
-    tokens = "tokens"
-
-
-class Attributes(str, Enum):
-    span = "span"
-    type = "type"
-    realis = "realis"
-    both = "type+realis"
+Offsets = Literal["auto", "characters", "tokens"]
+Attributes = Literal["span", "type", "realis", "type+realis"]
 
 
 def score(
@@ -31,10 +21,10 @@ def score(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, in fractions of 1.")] = False,
     offsets: Annotated[
         Offsets, typer.Option(help="TBF: whether a span such as 3,5 counts characters or tokens.")
-    ] = Offsets.auto,
+    ] = "auto",
     align: Annotated[
         Attributes, typer.Option(help="TBF: what must be right for a mention to count in a chain.")
-    ] = Attributes.type,
+    ] = "type",
     min_overlap: Annotated[
         float, typer.Option(min=0, max=1, help="TBF: the least Dice overlap for such a mention.")
     ] = 1.0,
@@ -44,7 +34,7 @@ def score(
     from ..evaluation.tables import file_report
 
     scores = score_files(
-        key, response, offsets=offsets.value, attributes=align.value, min_overlap=min_overlap
+        key, response, offsets=offsets, attributes=align, min_overlap=min_overlap
     )
     for notice in scores["warnings"]:
         tell(f"warning: {notice}")

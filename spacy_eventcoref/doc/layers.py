@@ -18,6 +18,10 @@ MENTIONS_OF: Final[dict[ChainLayer, MentionLayer]] = {
     "entity_coref": "entity_mentions",
     "event_coref": "event_triggers",
 }
+NEEDS: Final[dict[Layer, tuple[Layer, ...]]] = {
+    **{chains: (mentions,) for chains, mentions in MENTIONS_OF.items()},
+    "event_arguments": ("event_triggers", "entity_mentions"),
+}
 REALIS_VALUES: Final = ("actual", "generic", "other")
 
 Chain: TypeAlias = list[str]

@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from tqdm import tqdm
 
 from ..doc.groups import Groups, annotated_layers, read_annotation, write_annotation
-from ..doc.layers import LAYERS, MENTIONS_OF, Annotation, Layer, Mention, MentionLayer
+from ..doc.layers import NEEDS, LAYERS, MENTIONS_OF, Annotation, Layer, Mention, MentionLayer
 from ..doc.projection import project
 from ..doc.state import read_meta
 from ..doc.unannotated import input_doc
@@ -20,11 +20,6 @@ from .summaries import labels_are_known
 
 _JOINT: Final = "joint_mln"
 _BATCH_SIZE: Final = 16
-_NEEDS: Final[dict[Layer, tuple[Layer, ...]]] = {
-    "entity_coref": ("entity_mentions",),
-    "event_arguments": ("event_triggers", "entity_mentions"),
-    "event_coref": ("event_triggers",),
-}
 
 
 @dataclass(frozen=True)
@@ -109,7 +104,7 @@ def _given_layers(references: Sequence[Doc], gold: set[Layer]) -> list[Layer]:
                 f"Document {read_meta(reference).get('id', number)} has no gold {lacking[0]} to "
                 f"give to the model. It annotates: {', '.join(layers) or 'nothing'}."
             )
-    needed = {need for layer in gold for need in _NEEDS.get(layer, ())}
+    needed = {need for layer in gold for need in NEEDS.get(layer, ())}
     return [layer for layer in LAYERS if layer in gold | (needed & everywhere)]
 
 

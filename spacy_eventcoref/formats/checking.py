@@ -8,17 +8,13 @@ from itertools import pairwise
 from spacy.tokens import Doc
 
 from ..doc.groups import annotated_layers, read_annotation
-from ..doc.layers import LAYERS, MENTIONS_OF, Annotation, Layer, Mention
+from ..doc.layers import NEEDS, LAYERS, MENTIONS_OF, Annotation, Layer, Mention
 from ..doc.state import read_meta
 from ..errors import MissingAnnotationError
 
 _Problem = tuple[str, str]
 """What is wrong, in fixed words, and where."""
 
-_NEEDS: dict[Layer, tuple[Layer, ...]] = {
-    **{chains: (mentions,) for chains, mentions in MENTIONS_OF.items()},
-    "event_arguments": ("event_triggers", "entity_mentions"),
-}
 
 
 @dataclass
@@ -111,7 +107,7 @@ def _layer_problems(annotation: Annotation, layers: list[Layer]) -> Iterator[_Pr
     for layer, content in zip(LAYERS, contents, strict=True):
         if content and layer not in layers:
             yield f"{layer} is present but not listed in meta.layers, so it is ignored", ""
-        for needed in _NEEDS.get(layer, ()):
+        for needed in NEEDS.get(layer, ()):
             if layer in layers and needed not in layers:
                 yield f"{layer} is annotated without {needed}", ""
 

@@ -1,8 +1,12 @@
-"""What differs between mentions, links and arguments: how to ask, and what to write."""
+"""What differs between mentions, links and arguments: how to ask, and what to write.
+
+`method` is the one that a scorer needs, and `defaults` are the greedy decoder's settings. `fits`
+checks a scorer's table. `choose` gives the greedy decision, with the layers that scoring it needs.
+"""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import Any, Protocol
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -15,30 +19,8 @@ from .greedy import choose_arguments, choose_links, choose_mentions
 _ROUNDING = 1e-3
 
 
-class Decider(Protocol):
-    method: str
-    """The one that a scorer needs."""
-    needs: tuple[Layer, ...]
-    defaults: dict[str, Any]
-    """The greedy decoder's settings, which are fields of the table."""
-
-    @property
-    def layer(self) -> Layer: ...
-
-    def ask(self, scorer: Any, readings: Sequence[Reading]) -> Iterable[Any]: ...
-
-    def fits(self, table: Any, reading: Reading) -> bool:
-        """Whether a scorer's answer is a table of this layer and this Doc."""
-
-    def choose(self, table: Any, reading: Reading) -> Annotation:
-        """The greedy decision, with the layers that scoring it needs."""
-
-    def write(self, table: Any, reading: Reading) -> None: ...
-
-
 class MentionDecider:
     method = "score_mentions"
-    needs: tuple[Layer, ...] = ()
 
     def __init__(self, layer: MentionLayer) -> None:
         self.layer, self.defaults = layer, {"threshold": 0.5}
@@ -68,7 +50,6 @@ class LinkDecider:
 
     def __init__(self, layer: ChainLayer) -> None:
         self.layer, self._linked = layer, MENTIONS_OF[layer]
-        self.needs: tuple[Layer, ...] = (self._linked,)
         self.defaults = {"strategy": "best", "same_label": layer == "event_coref", "threshold": 0.5}
 
     def ask(self, scorer: LinkScorer, readings: Sequence[Reading]) -> Iterable[LinkScores]:
@@ -97,7 +78,6 @@ class LinkDecider:
 class ArgumentDecider:
     method = "score_arguments"
     layer: Layer = "event_arguments"
-    needs: tuple[Layer, ...] = ("event_triggers", "entity_mentions")
 
     def __init__(self) -> None:
         self.defaults = {"threshold": 0.5}
@@ -123,6 +103,9 @@ class ArgumentDecider:
 
     def write(self, table: ArgumentScores, reading: Reading) -> None:
         reading.groups.write_arguments(self.choose(table, reading).arguments)
+
+
+Decider: TypeAlias = MentionDecider | LinkDecider | ArgumentDecider
 
 
 def _are_probabilities(values: object, *shape: int) -> bool:

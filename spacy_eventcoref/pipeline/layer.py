@@ -10,7 +10,7 @@ from spacy.training import Example
 from spacy.util import minibatch
 from thinc.api import Optimizer
 
-from ..doc.layers import MentionLayer
+from ..doc.layers import NEEDS, MentionLayer
 from ..doc.reading import Reading
 from ..doc.scores import MentionScores, Table, certain_scores
 from ..errors import EventCorefError, MissingAnnotationError, ModelError
@@ -198,7 +198,7 @@ class LayerComponent(Component):
             )
         for reading in readings:
             self.check_syntax(reading.doc)
-            for layer in self.decider.needs:
+            for layer in NEEDS.get(self.layer, ()):
                 if not reading.groups.has(layer):
                     raise MissingAnnotationError(
                         f"'{self.name}' needs doc.spans[{reading.groups.key(layer)!r}]. Run the "

@@ -1,7 +1,7 @@
 """A corpus reader for several `.spacy` files that keeps documents whole."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from spacy.language import Language
@@ -16,7 +16,7 @@ from .session import session_of
 class Corpus:
     """`paths` is a list of files and folders, or one string with commas between them."""
 
-    def __init__(self, paths: str | Sequence[str] | None, *, limit: int = 0) -> None:
+    def __init__(self, paths: str | list[str] | None, *, limit: int = 0) -> None:
         names = paths.split(",") if isinstance(paths, str) else paths or []
         self.paths = [Path(name.strip()) for name in names if name.strip()]
         self.limit = limit

@@ -18,7 +18,7 @@ class ParsedCorpus:
     """The examples of `corpus`, with the syntax that the components before `before` give them."""
 
     corpus: Reader
-    before: str
+    before: str = "transformer"
 
     def __call__(self, nlp: Language) -> list[Example]:
         examples = []

@@ -1,12 +1,14 @@
 """The neural learner, trained further together with the encoder whose vectors it reads."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from importlib.util import find_spec
 
 import numpy as np
 from thinc.api import Optimizer
 
 from ...arrays import Floats
+from ...errors import EventCorefError
 from ..classic.learners.feedforward import Batch, loss_gradient, softmax
 from ..classic.learners.neural import NeuralLearner
 from ..classic.learners.rows import Sample, Vocabulary
@@ -20,8 +22,22 @@ class ListeningLearner(NeuralLearner):
     gradient reaches the encoder multiplied by `grad_factor`.
     """
 
+    embedding: int = 16
+    epochs: int = 1
+    batch_size: int = 512
+    dropout: float = 0.2
+    min_count: int = 10
     rate_factor: float = 20.0
     grad_factor: float = 1.0
+    members: int = field(init=False, default=1)
+    standardize: bool = field(init=False, default=False)
+
+    def __post_init__(self) -> None:
+        if find_spec("spacy_transformers") is None:
+            raise EventCorefError(
+                "This pipeline needs spacy-transformers and Python 3.11 or later. "
+                'Run: pip install "spacy-eventcoref[transformers]"'
+            )
 
     def fit(self, train: Sequence[Sample], dev: Sequence[Sample]) -> None:
         if self.epochs:

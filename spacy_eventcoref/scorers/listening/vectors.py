@@ -17,6 +17,10 @@ def build_listener() -> Listener:
     return listener
 
 
+def token_vectors() -> Any:
+    return set_tensors
+
+
 def set_tensors(docs: Sequence[Doc], batch: Any) -> None:
     """Put the vectors in `doc.tensor`, where the features read them."""
     filled = [(doc, data) for doc, data in zip(docs, batch.doc_data, strict=True) if len(doc)]

@@ -21,7 +21,7 @@ _MARGIN = 16
 _UNUSABLE_POSITIONS = 2
 
 
-def build_encoder(name: str, *, window: int, stride: int) -> Any:
+def build_encoder(name: str, *, window: int = 496, stride: int = 384) -> Any:
     if not 0 < stride <= window:
         raise EventCorefError(
             f"The encoder has the window {window} and the stride {stride}. "

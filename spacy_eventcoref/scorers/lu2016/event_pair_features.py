@@ -20,7 +20,7 @@ from ..classic.features.columns import Columns, bucket
 from ..classic.learners.rows import Rows
 from ..classic.parts import PairFeatures
 from . import syntax
-from .wordnet import WordNet
+from .wordnet import lineage
 
 _SEVERAL_DOCUMENTS = 0
 
@@ -133,10 +133,10 @@ class EventPairFeatures(PairFeatures):
 class EnglishEventPairFeatures(EventPairFeatures):
     """Table 2(e). A document is from a forum if its metadata has posts or that genre."""
 
-    wordnet: WordNet
+    wordnet: str | None = None
 
     def _synsets(self, head: Token) -> frozenset[str]:
-        return frozenset(self.wordnet.lineage(head)[:2])
+        return frozenset(lineage(head, self.wordnet)[:2])
 
     def _language_features(self, first: Event, second: Event) -> Iterator[str]:
         yield f"same synset {not first.synsets.isdisjoint(second.synsets)}"

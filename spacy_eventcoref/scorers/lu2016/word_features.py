@@ -17,14 +17,14 @@ from ..classic.learners.rows import Rows
 from ..classic.parts import SpanFeatures, Spans
 from . import syntax
 from .lexicons import ENTITY_LISTS, is_listed, synonym_entries, word_list
-from .wordnet import WordNet
+from .wordnet import lineage
 
 
 @dataclass(kw_only=True)
 class EnglishEntityFeatures(SpanFeatures):
     """Table 2(a)."""
 
-    wordnet: WordNet
+    wordnet: str | None = None
     requires = ("DEP",)
 
     def __call__(self, reading: Reading, spans: Spans) -> Rows:
@@ -67,7 +67,7 @@ class ChineseEntityFeatures(SpanFeatures):
 class EnglishTriggerFeatures(SpanFeatures):
     """Table 2(c)."""
 
-    wordnet: WordNet
+    wordnet: str | None = None
     requires = ("DEP",)
 
     def __call__(self, reading: Reading, spans: Spans) -> Rows:
@@ -134,8 +134,8 @@ def _add_ngrams(
             columns.category(f"{name} {size} {start}", *window[start : start + size])
 
 
-def _add_synsets(columns: Columns, wordnet: WordNet, reading: Reading, words: Ints) -> None:
-    lineages = (wordnet.lineage(reading.doc[word]) for word in words.tolist())
+def _add_synsets(columns: Columns, wordnet: str | None, reading: Reading, words: Ints) -> None:
+    lineages = (lineage(reading.doc[word], wordnet) for word in words.tolist())
     columns.strings([[f"synset {n} {x}" for n, x in enumerate(found)] for found in lineages])
 
 

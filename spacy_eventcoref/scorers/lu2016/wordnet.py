@@ -30,19 +30,14 @@ _LEXICOGRAPHER_FILES = 45
 _REMEDY = "Install Debian's wordnet-base, or set WNSEARCHDIR to the dict folder of WordNet 3.0."
 
 
-@dataclass
-class WordNet:
-    """Without a `folder`: the one in WNSEARCHDIR, else Debian's, else a download from Princeton."""
+def lineage(token: Token, folder: str | None = None) -> tuple[str, ...]:
+    """The ids of the word's first synset and of those above it; at most LEVELS of them.
 
-    folder: str | None = None
-
-    def lineage(self, token: Token) -> tuple[str, ...]:
-        """The ids of the word's first synset and of those above it; at most LEVELS of them."""
-        part = _PARTS_OF_SPEECH.get(token.pos_)
-        if part is None:
-            return ()
-        folder = self.folder or os.environ.get("WNSEARCHDIR")
-        return _lineage(folder, token.lemma_.lower() or token.lower_, part)
+    Without a `folder`: the one in WNSEARCHDIR, else Debian's, else a download from Princeton.
+    """
+    part = _PARTS_OF_SPEECH.get(token.pos_)
+    folder = folder or os.environ.get("WNSEARCHDIR")
+    return _lineage(folder, token.lemma_.lower() or token.lower_, part) if part else ()
 
 
 def find_wordnet(folder: str | None) -> Path:

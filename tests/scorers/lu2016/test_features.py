@@ -54,7 +54,7 @@ def test_english_entity_features(wordnet):
     assert [row for row in range(7) if has(rows, row, "capitalized", True)] == [0, 4]
     assert has(rows, 1, "word 3 2", "bought", "old", "cars")
     assert not has(rows, 3, "word 1 3", "she")
-    assert has(rows, 3, f"synset 3 {wordnet.lineage(doc[3])[3]}")
+    assert has(rows, 3, f"synset 3 {words.lineage(doc[3], wordnet)[3]}")
 
 
 def test_english_trigger_features(wordnet):

@@ -18,7 +18,7 @@ from .documents import parsed, training, word
 
 def test_wordnet_gives_the_first_synset_and_three_above_it(wordnet):
     doc = parsed("cars/NNS/ROOT/0/car automobile/NN/dep/0 the/DT/det/0 zzyzxes/NNS/dep/0")
-    car, automobile, article, unknown = map(wordnet.lineage, doc)
+    car, automobile, article, unknown = (fetching.lineage(token, wordnet) for token in doc)
     assert car == automobile
     assert (len(set(car)), article, unknown) == (4, (), ())
 
