@@ -3,7 +3,6 @@
 Every `Language()` imports this module, so an implementation is imported only when it is named.
 """
 
-from dataclasses import dataclass
 from inspect import Signature, signature
 from pkgutil import resolve_name
 from typing import Any, Final
@@ -49,12 +48,11 @@ HOMES: Final = {
 }
 
 
-@dataclass(frozen=True)
 class _Deferred:
     """Stands in a registry for what lives at `home`."""
 
-    __name__: str
-    home: str
+    def __init__(self, home: str) -> None:
+        self.home, self.__name__ = home, home.partition(":")[2]
 
     @property
     def __wrapped__(self) -> Any:
@@ -63,19 +61,19 @@ class _Deferred:
     @property
     def __signature__(self) -> Signature:
         """A config's values are checked against this. A part need not inherit from our classes."""
-        return Signature([
-            setting.replace(annotation=Any) if f"{__package__}." in str(setting) else setting
-            for setting in signature(self.__wrapped__).parameters.values()
-        ])
+        settings = signature(self.__wrapped__).parameters.values()
+        ours = f"{__package__}."
+        return Signature([x.replace(annotation=Any) if ours in str(x) else x for x in settings])
 
     def __call__(self, *values: Any, **settings: Any) -> Any:
-        return self.__wrapped__(**(dict(zip(self.__signature__.parameters, values, strict=False)) | settings))
+        positional = dict(zip(self.__signature__.parameters, values, strict=False))
+        return self.__wrapped__(**positional, **settings)
 
 
 for _kind, _homes in HOMES.items():
     for _name, _home in _homes.items():
-        getattr(registry, _kind).register(f"eventcoref.{_name}.v1", func=_Deferred(_name, _home))
+        getattr(registry, _kind).register(f"eventcoref.{_name}.v1", func=_Deferred(_home))
 
 # A config resolves these before it makes a pipeline, so they have entry points of their own.
-corpus = _Deferred("Corpus", HOMES["readers"]["Corpus"])
-cache_parses = _Deferred("cache_parses", HOMES["callbacks"]["cache_parses"])
+corpus = _Deferred(HOMES["readers"]["Corpus"])
+cache_parses = _Deferred(HOMES["callbacks"]["cache_parses"])

@@ -1,73 +1,154 @@
-"""Data flows one way through the package, and so do imports."""
+"""Imports point one way: between packages, and between modules."""
 
 import ast
+from graphlib import CycleError, TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
 
+from spacy_eventcoref.registered import HOMES
+
 PACKAGE = "spacy_eventcoref"
 ROOT = Path(__file__).parents[1] / PACKAGE
-BASICS = {"arrays", "errors", "lazy", "parts"}
-SPACY = {"spacy", "thinc", "spacy_transformers"}
 
-# Of the package's other parts, these may import only the basics and what is listed.
-MAY_IMPORT = {
-    "arrays": set(),
-    "errors": set(),
-    "metrics": set(),
-    "mln": set(),
-    "learners": set(),
-    "annotations": set(),
-    "formats": {"annotations", "metrics"},
-    "features": {"annotations", "formats", "learners", "models", "training"},
-}
+# A part may import only from the rows above its own.
+ROWS = [
+    {"arrays", "errors", "lazy"},
+    {"doc", "hub", "metrics", "mln"},
+    {"formats"},
+    {"evaluation", "scorers"},
+    {"pipeline"},
+    {"joint"},
+    {"training"},
+    {"registered"},
+    {"factories"},
+    {"loading"},
+    {"viewer"},
+    {"annotate"},
+    {"cli"},
+    {"__init__", "__main__"},
+]
+SCORER_ROWS = [
+    {"protocols", "onnx_encoder"},
+    {"classic"},
+    {"li2012", "listening", "lu2016"},
+    {"__init__"},
+]
 
 
-def imports(path):
-    """The modules that a file imports anywhere, in functions too."""
-    package = ".".join(path.relative_to(ROOT.parent).parts[:-1])
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            module = resolve_name("." * node.level + (node.module or ""), package)
-            yield from (f"{module}.{alias.name}" for alias in node.names)
-
-
-def importers(part):
-    """Our parts and the libraries that a part imports, each with a file that does."""
-    files = sorted((ROOT / part).rglob("*.py")) or [ROOT / f"{part}.py"]
-    return {
-        name.removeprefix(f"{PACKAGE}.").partition(".")[0]: path.name
-        for path in files
-        for name in imports(path)
+def import_graph(root):
+    """What each module imports: at the top, in functions, or for type checking."""
+    files = {
+        ".".join(path.relative_to(root.parent).with_suffix("").parts): path
+        for path in root.rglob("*.py")
     }
 
+    def module_of(name):
+        known = [module for module in (name, f"{name}.__init__") if module in files]
+        if known:
+            return known[0]
+        is_ours = name.startswith(f"{root.name}.")
+        return module_of(name.rpartition(".")[0]) if is_ours else name.partition(".")[0]
 
-PARTS = sorted(
-    path.stem for path in ROOT.iterdir() if path.suffix == ".py" or any(path.glob("*.py"))
+    def names(module):
+        for node in ast.walk(ast.parse(files[module].read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                relative = "." * node.level + (node.module or "")
+                source = resolve_name(relative, module.rpartition(".")[0])
+                yield from (f"{source}.{alias.name}" for alias in node.names)
+
+    return {module: set(map(module_of, names(module))) for module in files}
+
+
+def cycle(graph):
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        return set(error.args[1])
+    return None
+
+
+def part_of(module, package):
+    inside = module.startswith(f"{package}.")
+    return module.removeprefix(f"{package}.").partition(".")[0] if inside else None
+
+
+def wrong_way(graph, package, rows):
+    """The imports between the package's parts that do not point to a higher row."""
+    row_of = {part: number for number, row in enumerate(rows) for part in row}
+    return sorted(
+        (module, imported)
+        for module, imports in graph.items()
+        for imported in imports
+        if (source := part_of(module, package)) and (target := part_of(imported, package))
+        if source != target and row_of[target] >= row_of[source]
+    )
+
+
+@pytest.fixture(scope="module")
+def graph():
+    found = import_graph(ROOT)
+    # These are imported by name, when a config asks for them.
+    homes = (home.partition(":")[0] for kind in HOMES.values() for home in kind.values())
+    found[f"{PACKAGE}.registered"] |= {f"{PACKAGE}.{home}" for home in homes}
+    return found
+
+
+@pytest.mark.parametrize(
+    ("package", "rows"), [(PACKAGE, ROWS), (f"{PACKAGE}.scorers", SCORER_ROWS)], ids=["all", "seam"]
 )
+def test_every_part_has_a_row_and_imports_only_from_above(graph, package, rows):
+    assert {part_of(module, package) for module in graph} - {None} == set().union(*rows)
+    assert wrong_way(graph, package, rows) == []
 
 
-def forbidden(part, names):
-    return {name: file for name, file in importers(part).items() if name in names and name != part}
+def test_modules_form_no_cycle(graph):
+    assert cycle(graph) is None
 
 
-def test_relative_and_deferred_imports_are_seen():
-    assert {"evaluation", "models", "typer"} <= importers("cli").keys()
+@pytest.mark.parametrize(
+    "way_back",
+    [
+        "from ..high import top",
+        "from ..high.top import name",
+        "import sample.high.top",
+        "def later():\n    from ..high.top import name",
+        "if TYPE_CHECKING:\n    from sample.high import top",
+    ],
+)
+def test_a_cycle_is_caught(tmp_path, way_back):
+    root, rows = tmp_path / "sample", [{"low"}, {"high"}]
+    for name, code in [("high/top.py", "from ..low import bottom"), ("low/bottom.py", "")]:
+        (root / name).parent.mkdir(parents=True)
+        (root / name).write_text(code)
+    assert (cycle(import_graph(root)), wrong_way(import_graph(root), "sample", rows)) == (None, [])
+    (root / "low/bottom.py").write_text(way_back)
+    graph = import_graph(root)
+    assert cycle(graph) == {"sample.high.top", "sample.low.bottom"}
+    assert wrong_way(graph, "sample", rows) == [("sample.low.bottom", "sample.high.top")]
 
 
-@pytest.mark.parametrize("part", MAY_IMPORT)
-def test_lower_parts_know_nothing_of_higher_ones(part):
-    assert forbidden(part, set(PARTS) - BASICS - MAY_IMPORT[part]) == {}
+def importers(graph, names):
+    return {part_of(module, PACKAGE) for module, imports in graph.items() if imports & names}
 
 
-@pytest.mark.parametrize("part", ["metrics", "mln", "arrays", "errors"])
-def test_the_solver_and_the_metrics_need_no_spacy(part):
-    assert forbidden(part, SPACY) == {}
+def test_the_solver_and_the_metrics_need_no_spacy(graph):
+    users = importers(graph, {"spacy", "thinc", "spacy_transformers"})
+    assert "doc" in users
+    assert users & {"arrays", "errors", "metrics", "mln"} == set()
 
 
-@pytest.mark.parametrize("part", sorted(set(PARTS) - {"__main__"}))
-def test_nothing_depends_on_the_command_line_or_the_repository(part):
-    assert forbidden(part, {"cli", "workflows", "benchmarks", "tests"}) == {}
+def test_components_reach_models_only_through_the_seam(graph):
+    behind = {m for m in graph if part_of(m, f"{PACKAGE}.scorers") in set().union(*SCORER_ROWS[1:])}
+    assert importers(graph, behind) <= {"scorers", "registered", "factories"}
+
+
+def test_the_package_needs_nothing_from_the_repository(graph):
+    assert importers(graph, {"workflows", "benchmarks", "tests"}) == set()
+
+
+def test_the_workflows_form_no_cycle():
+    assert cycle(import_graph(ROOT.parent / "workflows")) is None

@@ -4,7 +4,6 @@ import os
 import stat
 import sys
 from contextlib import closing, suppress
-from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, get_args
 

@@ -1,7 +1,6 @@
 """`eventcoref evaluate`."""
 
 import json
-from enum import Enum
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -30,7 +29,8 @@ def evaluate(
         ),
     ] = None,
     match: Annotated[
-        Literal["exact", "head"], typer.Option(help="Whether the whole span must be right, or only its head word.")
+        Literal["exact", "head"],
+        typer.Option(help="Whether the whole span must be right, or only its head word."),
     ] = "exact",
     typed: Annotated[
         bool | None,

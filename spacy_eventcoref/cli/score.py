@@ -1,7 +1,6 @@
 """`eventcoref score`."""
 
 import json
-from enum import Enum
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -33,9 +32,7 @@ def score(
     from ..evaluation.responses import score_files
     from ..evaluation.tables import file_report
 
-    scores = score_files(
-        key, response, offsets=offsets, attributes=align, min_overlap=min_overlap
-    )
+    scores = score_files(key, response, offsets=offsets, attributes=align, min_overlap=min_overlap)
     for notice in scores["warnings"]:
         tell(f"warning: {notice}")
     typer.echo(json.dumps(scores, indent=2) if as_json else file_report(scores))

@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from tqdm import tqdm
 
 from ..doc.groups import Groups, annotated_layers, read_annotation, write_annotation
-from ..doc.layers import NEEDS, LAYERS, MENTIONS_OF, Annotation, Layer, Mention, MentionLayer
+from ..doc.layers import LAYERS, MENTIONS_OF, NEEDS, Annotation, Layer, Mention, MentionLayer
 from ..doc.projection import project
 from ..doc.state import read_meta
 from ..doc.unannotated import input_doc

@@ -8,13 +8,12 @@ from itertools import pairwise
 from spacy.tokens import Doc
 
 from ..doc.groups import annotated_layers, read_annotation
-from ..doc.layers import NEEDS, LAYERS, MENTIONS_OF, Annotation, Layer, Mention
+from ..doc.layers import LAYERS, MENTIONS_OF, NEEDS, Annotation, Layer, Mention
 from ..doc.state import read_meta
 from ..errors import MissingAnnotationError
 
 _Problem = tuple[str, str]
 """What is wrong, in fixed words, and where."""
-
 
 
 @dataclass

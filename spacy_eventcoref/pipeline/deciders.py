@@ -1,12 +1,8 @@
-"""What differs between mentions, links and arguments: how to ask, and what to write.
-
-`method` is the one that a scorer needs, and `defaults` are the greedy decoder's settings. `fits`
-checks a scorer's table. `choose` gives the greedy decision, with the layers that scoring it needs.
-"""
+"""What differs between mentions, links and arguments: how to ask, and what to write."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -17,6 +13,23 @@ from ..scorers.protocols import ArgumentScorer, LinkScorer, MentionScorer
 from .greedy import choose_arguments, choose_links, choose_mentions
 
 _ROUNDING = 1e-3
+
+
+class Decider(Protocol):
+    layer: Any
+    method: str
+    """The one that a scorer needs."""
+    defaults: dict[str, Any]
+    """The greedy decoder's settings, which are fields of the table."""
+
+    def ask(self, scorer: Any, readings: Sequence[Reading]) -> Iterable[Any]: ...
+
+    def fits(self, table: Any, reading: Reading) -> bool: ...
+
+    def choose(self, table: Any, reading: Reading) -> Annotation:
+        """The greedy decision, with the layers that scoring it needs."""
+
+    def write(self, table: Any, reading: Reading) -> None: ...
 
 
 class MentionDecider:
@@ -103,9 +116,6 @@ class ArgumentDecider:
 
     def write(self, table: ArgumentScores, reading: Reading) -> None:
         reading.groups.write_arguments(self.choose(table, reading).arguments)
-
-
-Decider: TypeAlias = MentionDecider | LinkDecider | ArgumentDecider
 
 
 def _are_probabilities(values: object, *shape: int) -> bool:

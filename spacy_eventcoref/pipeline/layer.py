@@ -69,7 +69,7 @@ class LayerComponent(Component):
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(self.scorer.get_labels(self.layer))
+        return tuple(self.scorer.get_labels(self.layer)) if self.is_fitted else ()
 
     @property
     def threshold(self) -> float:

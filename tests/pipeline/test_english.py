@@ -36,7 +36,7 @@ def assert_consistent(doc):
     )
     assert all(m.subtype == event.subtype for event in found.events for m in event.mentions)
     assert all(len(group) > 1 for key, group in doc.spans.items() if "clusters" in key)
-    assert found.report["status"] in ("optimal", "limit")
+    assert (found.report["status"], found.report["gap"]) == ("optimal", 0)
 
 
 def test_reads_a_news_story(english, story):

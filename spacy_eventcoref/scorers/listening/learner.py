@@ -29,6 +29,7 @@ class ListeningLearner(NeuralLearner):
     min_count: int = 10
     rate_factor: float = 20.0
     grad_factor: float = 1.0
+    weight_decay: float = field(init=False, default=NeuralLearner.weight_decay)
     members: int = field(init=False, default=1)
     standardize: bool = field(init=False, default=False)
 

@@ -4,7 +4,6 @@ import io
 import os
 import tarfile
 import warnings
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Any, Final

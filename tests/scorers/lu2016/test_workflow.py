@@ -78,6 +78,7 @@ def run(folder, language, name, **options):
     return result, spacy.load(folder / "training" / f"lu2016-{name}" / "round-1" / "model")
 
 
+@pytest.mark.usefixtures("wordnet")
 def test_the_kbp_protocol_learns_a_regular_corpus_and_prints_the_tables(kbp, tmp_path, capsys):
     folders = {"kbp_train": "train", "kbp_test": "test", "rich_ere": "ere"}
     options = {name: str(kbp / folder) for name, folder in folders.items()}
