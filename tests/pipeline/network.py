@@ -8,7 +8,7 @@ from spacy.language import Language
 
 from spacy_eventcoref.scorers import ArgumentScores, LinkScores, MentionScores, Scorer
 
-WIDTH = 1009
+WIDTH = 64
 LINKED = {"entity_coref": "entity_mentions", "event_coref": "event_triggers"}
 
 
@@ -19,7 +19,8 @@ class FiveHeads(Scorer):
 
     def __call__(self, doc):
         self.encoded.append(doc.text)
-        doc.tensor = np.eye(WIDTH, dtype="f")[[token.lower % WIDTH for token in doc]]
+        vectors = [np.random.default_rng(token.lower).normal(size=WIDTH) for token in doc]
+        doc.tensor = np.reshape(vectors, (len(doc), WIDTH)).astype("f")
         return doc
 
     def get_labels(self, layer):

@@ -148,7 +148,7 @@ def test_a_failing_doc_does_not_take_its_batch_with_it():
         ("event_triggers", lambda t: []),
         ("event_triggers", lambda t: [t, t]),
         ("event_triggers", lambda t: [t.probabilities]),
-        ("event_triggers", lambda t: [replace(t, ends=t.ends + 1)]),
+        ("event_triggers", lambda t: [replace(t, ends=t.ends + 99)]),
         ("event_triggers", lambda t: [replace(t, labels=["Lonely"])]),
         ("event_triggers", lambda t: [replace(t, probabilities=t.probabilities * 3)]),
         ("event_triggers", lambda t: [replace(t, probabilities=t.probabilities * np.nan)]),

@@ -10,6 +10,8 @@ from spacy.tokens import Doc, DocBin
 import spacy_eventcoref
 from spacy_eventcoref.doc.layers import LAYERS
 
+from .holding import assert_holds
+
 SAVED = Path(__file__).parent / "version_1"
 CHAIN = ("Attack", ["attacked", "attack"], [("Agent", "Eva Stone"), ("Target", "the bank")])
 
@@ -33,19 +35,6 @@ def events(doc):
         )
         for event in doc._.eventcoref.events
     ]
-
-
-def assert_holds(value, saved):
-    """Later releases may add fields, but must keep every saved one."""
-    if isinstance(saved, dict):
-        for key, inner in saved.items():
-            if key != "format_version":
-                assert_holds(value[key], inner)
-    elif isinstance(saved, list):
-        for item, inner in zip(value, saved, strict=True):
-            assert_holds(item, inner)
-    else:
-        assert value == (pytest.approx(saved, abs=2e-3) if isinstance(saved, float) else saved)
 
 
 def test_the_annotated_doc_and_its_record_open():
