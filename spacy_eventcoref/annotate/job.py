@@ -58,7 +58,7 @@ class Job:
         """What the output has before and after its documents."""
         with _ONE_AT_A_TIME:
             _, writer = self._tools()
-            return _encoded(writer.opening()), _encoded(writer.closing())
+            return _encoded(writer.opening), _encoded(writer.closing)
 
     def annotate(self, documents: Sequence[Document]) -> list[Result]:
         with _ONE_AT_A_TIME:
@@ -77,9 +77,9 @@ class Job:
     def _tools(self) -> tuple["Language", "Writer"]:
         nlp = _pipeline(self.model, self.model_stamp, self.offline)
 
-        from .writers import WRITERS
+        from .writers import writer_for
 
-        return nlp, WRITERS[self.format](nlp, self.fields)
+        return nlp, writer_for(self.format, nlp, self.fields)
 
 
 @lru_cache(maxsize=2)

@@ -4,8 +4,8 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Sequence
-from typing import Any, Final
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -25,74 +25,53 @@ _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
 _DOCUMENT_COLUMN = "document"
 _OTHER_COLUMN = "other_fields"
+_OF_THE_DOC_ALONE: dict[str, Callable[[Doc], str]] = {
+    "text": text.describe,
+    "tbf": write_tbf,
+    "conll": write_conll,
+}
 
 
-class Writer:
+class Writer(NamedTuple):
+    piece: Callable[[Doc, Document], str | bytes]
+    opening: str = ""
+    closing: str = ""
+
+
+def writer_for(format: str, nlp: Language, fields: Sequence[str]) -> Writer:
     """`fields` are the other fields of the run's first record."""
-
-    def __init__(self, nlp: Language, fields: Sequence[str]) -> None:
-        self._nlp, self._fields = nlp, fields
-
-    def opening(self) -> str:
-        return ""
-
-    def piece(self, doc: Doc, document: Document) -> str | bytes:
-        raise NotImplementedError
-
-    def closing(self) -> str:
-        return ""
+    if format == "csv":
+        return _csv_writer(nlp, fields)
+    if format == "html":
+        return Writer(lambda doc, _: page.section(doc), page.opening("Events"), page.CLOSING)
+    if format in _OF_THE_DOC_ALONE:
+        return Writer(lambda doc, _: _OF_THE_DOC_ALONE[format](doc))
+    return Writer({"jsonl": _json_piece, "spacy": _docbin_piece}[format])
 
 
-class _Text(Writer):
-    def piece(self, doc: Doc, document: Document) -> str:
-        return text.describe(doc)
+def _docbin_piece(doc: Doc, document: Document) -> bytes:
+    if document.fields:
+        edit_meta(doc)["fields"] = document.fields
+    return pack(doc)
 
 
-class _Html(Writer):
-    def opening(self) -> str:
-        return page.opening("Events")
-
-    def piece(self, doc: Doc, document: Document) -> str:
-        return page.section(doc)
-
-    def closing(self) -> str:
-        return page.CLOSING
+def _json_piece(doc: Doc, document: Document) -> str:
+    names = _free_names(document.fields, RECORD_FIELDS)
+    passed = dict(zip(names, document.fields.values(), strict=True))
+    return json_line({**to_dict(doc), "id": document.id, **passed})
 
 
-class _Tbf(Writer):
-    def piece(self, doc: Doc, document: Document) -> str:
-        return write_tbf(doc)
-
-
-class _Conll(Writer):
-    def piece(self, doc: Doc, document: Document) -> str:
-        return write_conll(doc)
-
-
-class _DocBin(Writer):
-    def piece(self, doc: Doc, document: Document) -> bytes:
-        if document.fields:
-            edit_meta(doc)["fields"] = document.fields
-        return pack(doc)
-
-
-class _JsonLines(Writer):
-    def piece(self, doc: Doc, document: Document) -> str:
-        names = _free_names(document.fields, RECORD_FIELDS)
-        passed = dict(zip(names, document.fields.values(), strict=True))
-        return json_line({**to_dict(doc), "id": document.id, **passed})
-
-
-class _Csv(Writer):
+def _csv_writer(nlp: Language, fields: Sequence[str]) -> Writer:
     """The header is written first, so a field that the first record lacks shares a last column."""
+    finders: list[Any] = [
+        x for _, x in nlp.pipeline if getattr(x, "layer", "") == "event_arguments"
+    ]
+    roles = sorted({role for finder in finders for role in finder.labels})
+    columns = [*EVENT_COLUMNS, *map(role_column, roles)]
 
-    def opening(self) -> str:
-        own = [_DOCUMENT_COLUMN, *self._event_columns(), _OTHER_COLUMN]
-        return _csv_lines([[*own[:-1], *_free_names(self._fields, own), own[-1]]])
-
-    def piece(self, doc: Doc, document: Document) -> str:
-        columns, others = self._event_columns(), dict(document.fields)
-        passed = [others.pop(name, None) for name in self._fields]
+    def piece(doc: Doc, document: Document) -> str:
+        others = dict(document.fields)
+        passed = [others.pop(name, None) for name in fields]
         rows = []
         for event in Findings(doc).table():
             cells = [event.pop(column, None) for column in columns]
@@ -101,25 +80,8 @@ class _Csv(Writer):
             rows.append([document.id, *cells, *passed, rest or None])
         return _csv_lines(rows)
 
-    def _event_columns(self) -> list[str]:
-        finders: list[Any] = [
-            component
-            for _, component in self._nlp.pipeline
-            if getattr(component, "layer", None) == "event_arguments"
-        ]
-        roles = sorted({role for finder in finders for role in finder.labels})
-        return [*EVENT_COLUMNS, *map(role_column, roles)]
-
-
-WRITERS: Final[dict[str, type[Writer]]] = {
-    "text": _Text,
-    "jsonl": _JsonLines,
-    "csv": _Csv,
-    "html": _Html,
-    "tbf": _Tbf,
-    "conll": _Conll,
-    "spacy": _DocBin,
-}
+    own = [_DOCUMENT_COLUMN, *columns, _OTHER_COLUMN]
+    return Writer(piece, _csv_lines([[*own[:-1], *_free_names(fields, own), own[-1]]]))
 
 
 def _free_names(names: Iterable[str], ours: Iterable[str]) -> list[str]:

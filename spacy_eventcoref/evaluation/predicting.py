@@ -1,7 +1,7 @@
 """Run a pipeline over a corpus, once, keeping what each system to be compared decided."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import Any, Final
 
@@ -70,7 +70,8 @@ def predict(nlp: Language, references: Sequence[Doc], *, gold: Iterable[Layer] =
     predictions = []
     with ExitStack() as changes:
         for layer in relabelled:
-            changes.enter_context(_keeping_spans(components[layer]))
+            changes.callback(setattr, components[layer], "keep_spans", components[layer].keep_spans)
+            components[layer].keep_spans = True
         disabled = [names[factory] for factory in (*skipped, _JOINT) if factory in names]
         docs = nlp.pipe(inputs, batch_size=_BATCH_SIZE, disable=disabled)
         progress = tqdm(docs, total=len(references), unit="doc", leave=False, disable=None)
@@ -128,12 +129,3 @@ def _input(
 
 def _bare(mention: Mention) -> Mention:
     return replace(mention, label="", realis=None, negated=None)
-
-
-@contextmanager
-def _keeping_spans(component: Any) -> Iterator[None]:
-    before, component.keep_spans = component.keep_spans, True
-    try:
-        yield
-    finally:
-        component.keep_spans = before
