@@ -14,6 +14,8 @@ NAMES = {f"eventcoref.{name}.v1": kind for kind, homes in HOMES.items() for name
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_name_leads_to_settings_that_a_config_can_hold(name):
+    if name in ("eventcoref.transformer.v1", "eventcoref.token_vectors.v1"):
+        pytest.importorskip("spacy_transformers", reason="needs the extra [transformers]")
     settings = signature(registry.get(NAMES[name], name)).parameters.values()
     defaults = [setting.default for setting in settings if setting.default is not setting.empty]
     assert all(isinstance(value, str | int | float | tuple | None) for value in defaults)

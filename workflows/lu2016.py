@@ -24,6 +24,7 @@ from spacy_eventcoref.hub import base_pipeline
 from spacy_eventcoref.pipeline.greedy import choose_links
 from spacy_eventcoref.training.corpus import Corpus
 from spacy_eventcoref.training.session import training_docs
+from spacy_eventcoref.training.thresholds import tune_settings
 
 from . import data
 from .lu2016_data import (
@@ -182,7 +183,7 @@ def _tune_threshold(nlp: Language, dev: str) -> float:
     linker = nlp.get_pipe("event_coref")
     documents = training_docs(nlp, linker, Corpus(dev)(nlp), lambda item: True)
     papers_threshold, linker.threshold = linker.threshold, None
-    threshold = linker.tune(documents)["threshold"]
+    threshold = tune_settings(linker, documents)["threshold"]
     linker.threshold = papers_threshold
     return threshold
 

@@ -80,7 +80,7 @@ class InputFiles:
             # Opened by its number, the file has no name for xopen to trust over its content.
             with (
                 nullcontext(sys.stdin) if is_pipe else path.open("rb") as named,
-                open(named.fileno(), "rb", closefd=False) as file,
+                open(named.fileno(), "rb", buffering=0, closefd=False) as file,
             ):
                 stream = Stream(file, name, self.encoding)
                 kind = self.kind or _KINDS.get(plain_suffix(path)) or self._guess_kind(stream)

@@ -24,11 +24,14 @@ _MAX_TEXT_BYTES = 4 * (MAX_CHARACTERS + 1)
 class Stream:
     """The bytes of one input, unzipped."""
 
-    def __init__(self, source: io.BufferedReader, name: str, encoding: str | None) -> None:
+    def __init__(self, source: io.RawIOBase, name: str, encoding: str | None) -> None:
         self.name, self._named_encoding = name, encoding
         with self._reading():
-            unzipped: Any = xopen(source, "rb", threads=0)
-            self._bytes = io.BufferedReader(unzipped, _HEAD_BYTES)
+            self._bytes = io.BufferedReader(source, _HEAD_BYTES)
+            unzipped: Any = xopen(self._bytes, "rb", threads=0)
+            # A second buffer on a plain pipe would wait until it was full.
+            if unzipped is not self._bytes:
+                self._bytes = io.BufferedReader(unzipped, _HEAD_BYTES)
             self._head = self._bytes.peek()
         guess = text_encoding(self._head, name, encoding)
         # Narrow text is judged line by line, since its head says little of the rest.

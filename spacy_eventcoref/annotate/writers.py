@@ -46,7 +46,7 @@ def writer_for(format: str, nlp: Language, fields: Sequence[str]) -> Writer:
         return Writer(lambda doc, _: page.section(doc), page.opening("Events"), page.CLOSING)
     if format in _OF_THE_DOC_ALONE:
         return Writer(lambda doc, _: _OF_THE_DOC_ALONE[format](doc))
-    return Writer({"jsonl": _json_piece, "spacy": _docbin_piece}[format])
+    return Writer(_docbin_piece if format == "spacy" else _json_piece)
 
 
 def _docbin_piece(doc: Doc, document: Document) -> bytes:
