@@ -1,9 +1,11 @@
 """Files as people save them."""
 
+import bz2
 import csv
 import gzip
 import io
 import json
+import lzma
 from pathlib import Path
 
 import pytest
@@ -66,7 +68,15 @@ def test_marks_in_another_columns_name_are_no_delimiter(tmp_path, delimiter, oth
     assert brief(read(tmp_path, "a.csv", content.getvalue())) == [("a", TEXT, {other: "x"})]
 
 
-@pytest.mark.parametrize(("name", "pack"), [("a.jsonl.gz", bytes), ("a.jsonl", gzip.compress)])
+@pytest.mark.parametrize(
+    ("name", "pack"),
+    [
+        ("a.jsonl.gz", bytes),
+        ("a.jsonl", gzip.compress),
+        ("a.jsonl.bz2", bz2.compress),
+        ("a.jsonl.xz", lzma.compress),
+    ],
+)
 def test_the_content_tells_whether_a_file_is_zipped(tmp_path, name, pack):
     assert brief(read(tmp_path, name, pack(JSONL.encode()))) == [("a", TEXT, {"by": "Éva"})]
 
