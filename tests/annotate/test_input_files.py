@@ -176,7 +176,10 @@ def test_the_limit_of_characters(tmp_path):
         assert "limit of 1,000,000 characters" in brief(read(tmp_path, name, content))[0]
 
 
-def test_an_endless_line_is_not_held_in_memory(tmp_path, monkeypatch):
+def test_an_endless_line_is_not_held_in_memory(tmp_path, monkeypatch, request):
+    # The reader sets this limit for the whole process.
+    limit = csv.field_size_limit()
+    request.addfinalizer(lambda: csv.field_size_limit(limit))
     for module in (input_records, streams):
         monkeypatch.setattr(module, "MAX_LINE", 200)
     first, second = brief(read(tmp_path, "a.jsonl", "x" * 1000 + "\n" + JSONL))
