@@ -22,10 +22,6 @@ _LINK_NETWORK = {
 }
 
 
-def _settings(arguments: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in arguments.items() if name != "nlp"}
-
-
 def _neural(**settings: float) -> dict[str, Any]:
     return {"@misc": "eventcoref.neural_learner.v1", **settings}
 
@@ -240,11 +236,20 @@ def make_joint_mln(
     work_limit: int,
     time_limit: float | None,
 ) -> Any:
-    settings = _settings(locals())
     from .joint.joint_mln import JointMLN
     from .training.weights import tune_weights
 
-    return JointMLN(**settings, tune=tune_weights)
+    return JointMLN(
+        name,
+        formulas=formulas,
+        rules=rules,
+        roles=roles,
+        link_floor=link_floor,
+        label_floor=label_floor,
+        work_limit=work_limit,
+        time_limit=time_limit,
+        tune=tune_weights,
+    )
 
 
 @Language.factory(
@@ -279,7 +284,14 @@ def make_encoder(
     window: int,
     threads: int,
 ) -> Any:
-    settings = _settings(locals())
     from .pipeline.encoder import TokenEncoder
 
-    return TokenEncoder(**settings)
+    return TokenEncoder(
+        name,
+        repo=repo,
+        model_file=model_file,
+        tokenizer_file=tokenizer_file,
+        output=output,
+        window=window,
+        threads=threads,
+    )

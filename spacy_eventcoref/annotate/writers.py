@@ -25,11 +25,6 @@ _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
 _DOCUMENT_COLUMN = "document"
 _OTHER_COLUMN = "other_fields"
-_OF_THE_DOC_ALONE: dict[str, Callable[[Doc], str]] = {
-    "text": text.describe,
-    "tbf": write_tbf,
-    "conll": write_conll,
-}
 
 
 class Writer(NamedTuple):
@@ -40,13 +35,22 @@ class Writer(NamedTuple):
 
 def writer_for(format: str, nlp: Language, fields: Sequence[str]) -> Writer:
     """`fields` are the other fields of the run's first record."""
-    if format == "csv":
-        return _csv_writer(nlp, fields)
-    if format == "html":
-        return Writer(lambda doc, _: page.section(doc), page.opening("Events"), page.CLOSING)
-    if format in _OF_THE_DOC_ALONE:
-        return Writer(lambda doc, _: _OF_THE_DOC_ALONE[format](doc))
-    return Writer(_docbin_piece if format == "spacy" else _json_piece)
+    match format:
+        case "text":
+            return Writer(lambda doc, _: text.describe(doc))
+        case "jsonl":
+            return Writer(_json_piece)
+        case "csv":
+            return _csv_writer(nlp, fields)
+        case "html":
+            return Writer(lambda doc, _: page.section(doc), page.opening("Events"), page.CLOSING)
+        case "tbf":
+            return Writer(lambda doc, _: write_tbf(doc))
+        case "conll":
+            return Writer(lambda doc, _: write_conll(doc))
+        case "spacy":
+            return Writer(_docbin_piece)
+    raise KeyError(format)
 
 
 def _docbin_piece(doc: Doc, document: Document) -> bytes:

@@ -16,11 +16,13 @@ _ROUNDING = 1e-3
 
 
 class Decider(Protocol):
-    layer: Any
     method: str
     """The one that a scorer needs."""
     defaults: dict[str, Any]
     """The greedy decoder's settings, which are fields of the table."""
+
+    @property
+    def layer(self) -> Layer: ...
 
     def ask(self, scorer: Any, readings: Sequence[Reading]) -> Iterable[Any]: ...
 

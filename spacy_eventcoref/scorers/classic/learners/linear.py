@@ -26,8 +26,7 @@ class LinearLearner(ABC):
     Features seen fewer than `min_count` times are ignored.
     """
 
-    def __init__(self, *, c: float | list[float] | None = 1.0, min_count: int = 1) -> None:
-        c = [0.01, 0.1, 1.0] if c is None else c
+    def __init__(self, *, c: float | list[float] = 1.0, min_count: int = 1) -> None:
         self.choices = sorted(c) if isinstance(c, Sequence) else [c]
         if not self.choices or self.choices[0] <= 0:
             raise EventCorefError(f"`c` cannot be {c!r}. Give a positive number or a list of them.")
@@ -118,7 +117,7 @@ class SvmLearner(LinearLearner):
     _binary_sides = np.array([-1.0, 1.0])
 
     def __init__(self, *, c: float | list[float] | None = None, min_count: int = 1) -> None:
-        super().__init__(c=c, min_count=min_count)
+        super().__init__(c=[0.01, 0.1, 1.0] if c is None else c, min_count=min_count)
 
     def _estimator(self, c: float) -> Any:
         from sklearn.svm import LinearSVC
