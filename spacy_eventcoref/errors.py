@@ -15,6 +15,18 @@ class MissingAnnotationError(EventCorefError):
     """A Doc lacks something that a component needs."""
 
 
+class RetokenizedError(EventCorefError):
+    """A Doc's tokens changed after its spans or scores were written."""
+
+    def __init__(self, message: str = "") -> None:
+        super().__init__(
+            message
+            or "This Doc was retokenized after its events were found, so they would lie on other "
+            "words. Put merge_entities and the like before our components, or run those again "
+            "(after doc._.eventcoref.unpin(), if it has pins)."
+        )
+
+
 class ModelError(EventCorefError):
     """A model is absent, unfitted, damaged or of a newer format."""
 

@@ -1,38 +1,37 @@
 """Find the documents in files, folders and standard input."""
 
 import os
+import stat
 import sys
+import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Final
 
 from ..errors import InputError
-from . import input_records
-from .documents import Document
-from .streams import Stream
+from .documents import MAX_CHARACTERS, Document, too_long
+from .earlier_outputs import is_earlier_output
+from .input_csv import read_csv
+from .input_json import read_json
+from .input_kinds import kind_of
+from .input_records import FieldNames
+from .pages import html_text, markdown_text
+from .streams import MAX_LINE, Stream
 
 STANDARD_INPUT: Final = Path("-")
 
-_KINDS = {
-    ".txt": "text",
-    ".md": "text",
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".json": "jsonl",
-    ".csv": "csv",
-    ".tsv": "csv",
-}
-_READERS = {"jsonl": input_records.read_json, "csv": input_records.read_csv}
+_RECORD_READERS = {"jsonl": read_json, "csv": read_csv}
+_PAGE_READERS = {"html": html_text, "markdown": markdown_text}
 
 
 @dataclass(frozen=True)
 class InputFiles:
     paths: Sequence[Path]
     kind: str | None = None
-    """text, jsonl or csv. None goes by the suffix, else by the first line."""
-    names: input_records.FieldNames = field(default_factory=input_records.FieldNames)
+    """text, html, markdown, jsonl or csv. None goes by the suffix, else by the first lines."""
+    names: FieldNames = field(default_factory=FieldNames)
     encoding: str | None = None
     output: os.stat_result | Path | None = None
     """A file to pass over in folders: the run must not read what it writes."""
@@ -40,9 +39,8 @@ class InputFiles:
     def __iter__(self) -> Iterator[Document | InputError]:
         """Every document in order, with an error in the place of each that cannot be read."""
         for path in self.paths:
-            is_folder = path != STANDARD_INPUT and path.is_dir()
             is_empty = True
-            for found in self._walk(path) if is_folder else [path]:
+            for found in self._inputs_under(path) if _is_folder(path) else [path]:
                 is_empty = False
                 if isinstance(found, InputError):
                     yield found
@@ -51,26 +49,54 @@ class InputFiles:
             if is_empty:
                 yield InputError(f"The folder {path} holds no files. Check the path.")
 
-    def _walk(self, folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path | InputError]:
-        try:
-            paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
-        except OSError as error:
-            yield _unreadable(str(folder), error)
-            return
-        above += (folder.resolve(),)
-        for path in paths:
-            if not path.is_dir():
-                if not self._is_output(path):
-                    yield path
-            elif path.resolve() not in above:
-                yield from self._walk(path, above)
+    def find_output(self) -> Path | None:
+        """The input that writing the output would destroy, under whatever name or link."""
+        status = self._output_status()
+        for path in self.paths:
+            if not _is_folder(path):
+                if self._is_output(path) or self._will_be_output(path):
+                    return path
+            elif status and status.st_size:
+                for found in _walk(path):
+                    if isinstance(found, InputError) or not self._is_output(found):
+                        continue
+                    if not is_earlier_output(found):
+                        return found
+        return None
+
+    def _will_be_output(self, path: Path) -> bool:
+        if not isinstance(self.output, Path) or self.output.exists():
+            return False
+        return os.path.realpath(path) == os.path.realpath(self.output)
+
+    def _inputs_under(self, folder: Path) -> Iterator[Path | InputError]:
+        for found in _walk(folder):
+            if isinstance(found, InputError):
+                yield found
+            elif self._is_output(found):
+                continue
+            elif is_earlier_output(found):
+                warnings.warn(
+                    f"{found} is the output of an earlier run, and is passed over. To read it, "
+                    "give its own path.",
+                    stacklevel=1,
+                )
+            else:
+                yield found
+
+    def _output_status(self) -> os.stat_result | None:
+        with suppress(OSError):
+            status = self.output.stat() if isinstance(self.output, Path) else self.output
+            if status and stat.S_ISREG(status.st_mode):
+                return status
+        return None
 
     def _is_output(self, path: Path) -> bool:
-        try:
-            output = self.output.stat() if isinstance(self.output, Path) else self.output
-            return output is not None and os.path.samestat(path.stat(), output)
-        except OSError:
-            return False
+        with suppress(OSError):
+            if output := self._output_status():
+                status = os.fstat(sys.stdin.fileno()) if path == STANDARD_INPUT else path.stat()
+                return os.path.samestat(status, output)
+        return False
 
     def _read_file(self, path: Path) -> Iterator[Document | InputError]:
         is_pipe = path == STANDARD_INPUT
@@ -83,26 +109,42 @@ class InputFiles:
                 open(named.fileno(), "rb", buffering=0, closefd=False) as file,
             ):
                 stream = Stream(file, name, self.encoding)
-                kind = self.kind or _KINDS.get(plain_suffix(path)) or self._guess_kind(stream)
-                if kind == "text":
-                    yield Document(name, stream.text(), name)
+                kind = self.kind or kind_of(path, stream, self.names.text)
+                if kind in _RECORD_READERS:
+                    yield from _RECORD_READERS[kind](stream.lines(), name, self.names)
                 else:
-                    yield from _READERS[kind](stream.lines(), name, self.names)
+                    yield Document(name, _whole_text(stream, kind), name)
         except InputError as error:
             yield error
         except OSError as error:
             yield _unreadable(name, error)
 
-    def _guess_kind(self, stream: Stream) -> str:
-        line = stream.first_line()
-        if input_records.looks_like_json(line):
-            return "jsonl"
-        return "csv" if input_records.looks_like_csv(line, self.names.text) else "text"
+
+def _is_folder(path: Path) -> bool:
+    return path != STANDARD_INPUT and path.is_dir()
 
 
-def plain_suffix(path: Path) -> str:
-    """The suffix that tells the format: .jsonl for news.JSONL.gz."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path | InputError]:
+    try:
+        paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+    except OSError as error:
+        yield _unreadable(str(folder), error)
+        return
+    above += (folder.resolve(),)
+    for path in paths:
+        if not path.is_dir():
+            yield path
+        elif path.resolve() not in above:
+            yield from _walk(path, above)
+
+
+def _whole_text(stream: Stream, kind: str) -> str:
+    if kind not in _PAGE_READERS:
+        return stream.text()
+    text = _PAGE_READERS[kind](stream.text(MAX_LINE))
+    if len(text) > MAX_CHARACTERS:
+        raise too_long(stream.name)
+    return text
 
 
 def _unreadable(name: str, error: OSError) -> InputError:

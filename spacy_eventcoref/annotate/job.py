@@ -1,6 +1,7 @@
 """What a worker does, be it this process, a child or a member of a cluster."""
 
 import os
+import re
 import threading
 import warnings
 from collections.abc import Sequence
@@ -25,6 +26,11 @@ _THREAD_SETTINGS = (
     "VECLIB_MAXIMUM_THREADS",
     "RAYON_NUM_THREADS",
 )
+_CLOSING_TAG = re.compile(r"</[A-Za-z][\w:-]*>")
+_HAS_MARKUP = (
+    "The text holds tags, which are read as words. Remove them or, if the whole file is a web "
+    "page, give --input-format html."
+)
 # A Dask worker may have several threads; a pipeline and its vocabulary serve one at a time.
 _ONE_AT_A_TIME = threading.Lock()
 
@@ -35,6 +41,8 @@ class Result:
     """The document's part of the output."""
     failure: str | None = None
     warnings: Sequence[str] = ()
+    doubts: Sequence[str] = ()
+    """Warnings that may hold of a whole corpus: a run gives each once."""
 
 
 @dataclass(frozen=True)
@@ -100,16 +108,22 @@ def _pipeline(model: str, stamp: float, offline: bool) -> "Language":
 def _attempt(nlp: "Language", writer: "Writer", document: Document) -> Result | ModelError:
     """Raises nothing, since an exception would leave spaCy's memory zone open."""
     from ..doc.state import edit_meta
+    from ..pipeline.language import LanguageWarning, doubt_about_language
     from .cleaning import clean
     from .restoring import restore
 
     try:
         with warnings.catch_warnings(record=True) as caught:
+            # The component warns once a process; the run warns once, and names the document.
+            warnings.simplefilter("ignore", LanguageWarning)
             cleaned = clean(document.text)
             doc = restore(nlp(cleaned.text), cleaned, document.text)
             edit_meta(doc)["id"] = str(document.id)
             piece = _encoded(writer.piece(doc, document))
-        return Result(piece, warnings=[str(warning.message) for warning in caught])
+        doubts = [doubt_about_language(doc), _CLOSING_TAG.search(document.text) and _HAS_MARKUP]
+        return Result(
+            piece, warnings=[str(w.message) for w in caught], doubts=list(filter(None, doubts))
+        )
     except ModelError as error:
         return ModelError(str(error))
     except Exception as error:  # Whatever one document sets off must not end the run.

@@ -8,6 +8,7 @@ output than is recorded; resuming cuts that off.
 import json
 import zlib
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any, Final
 
@@ -23,6 +24,24 @@ def first_line(settings: dict[str, Any]) -> bytes:
 
 def entry_line(digest: str, piece: bytes, failure: str | None) -> bytes:
     return _line([digest, len(piece), zlib.crc32(piece), failure])
+
+
+def beside(output: Path, suffix: str = "journal") -> Path:
+    """The hidden file that a run keeps next to its output."""
+    return output.with_name(f".{output.name}.{suffix}")
+
+
+def describes(output: Path) -> bool:
+    """Whether a file begins as its journal says, and so is no other file under the same name."""
+    if not beside(output).is_file():
+        return False
+    with beside(output).open("rb") as journal, output.open("rb") as pieces:
+        for line in islice(journal, 1, None):
+            _, size, checksum, _ = json.loads(line) if line.endswith(b"\n") else [0] * 4
+            if size:
+                piece = pieces.read(size)
+                return not piece or bool(zlib.crc32(piece) == checksum)
+        return not pieces.read(1)
 
 
 def replay(
@@ -44,10 +63,14 @@ def replay(
         if len(piece) < size:
             break
         if zlib.crc32(piece) != checksum:
-            raise InputError(f"{output} was changed since that run wrote it. {START_AGAIN}")
+            raise changed(output)
         yield digest, failure
     journal.seek(journal_end)
     pieces.seek(pieces_end)
+
+
+def changed(output: Path) -> InputError:
+    return InputError(f"{output} was changed since that run wrote it. {START_AGAIN}")
 
 
 def _check_settings(journal: IO[bytes], settings: dict[str, Any], output: Path) -> None:

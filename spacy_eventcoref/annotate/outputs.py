@@ -1,8 +1,10 @@
 """Where the pieces of a run's output go."""
 
 import gzip
+import struct
 import sys
 import tempfile
+import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -109,13 +111,16 @@ class FileOutput(Output):
                 f"{path} cannot be resumed: {self._journal_path.name} is not beside it. "
                 + journal.START_AGAIN
             )
-        self._continues = if_exists == "resume" and has_journal and self._pieces_path.is_file()
         self._lock()
+        resumes = if_exists == "resume" and has_journal
+        self._reopens = resumes and path.is_file() and not self._pieces_path.is_file()
+        """A finished DocBin has no hidden file of pieces any more."""
+        self._continues = self._reopens or (resumes and self._pieces_path.is_file())
 
     def finished_earlier(self) -> Iterator[tuple[str, str | None]]:
         if self._continues:
             self._journal = self._open(self._journal_path, "r+b")
-            self._pieces = self._open(self._pieces_path, "r+b")
+            self._pieces = self._split() if self._reopens else self._open(self._pieces_path, "r+b")
             entries = journal.replay(self._journal, self._pieces, self._settings, self._file)
             # The first piece is the opening.
             if next(entries, None) is None:
@@ -123,9 +128,16 @@ class FileOutput(Output):
                 self._journal.close()
                 self._pieces.close()
             yield from entries
+            if self._continues and self._reopens and self._journal.read(1) + self._pieces.read(1):
+                raise journal.changed(self._file)
 
     def begin(self, opening: bytes) -> None:
         with self._naming_failures():
+            if self._continues and self._reopens:
+                self._pieces.close()
+                self._beside("docs.new").replace(self._pieces_path)
+                self._pieces = self._open(self._pieces_path, "a+b")
+                return
             if self._continues:
                 self._journal.truncate()
                 self._pieces.truncate()
@@ -150,8 +162,21 @@ class FileOutput(Output):
             self._pieces.close()
             self._pieces_path.unlink()
 
+    def _split(self) -> IO[bytes]:
+        from .docbins import split
+
+        draft = self._beside("docs.new")
+        self._files.callback(draft.unlink, missing_ok=True)
+        with self._naming_failures():
+            pieces = self._open(draft, "w+b")
+            # What is no DocBin gives too few pieces, which the journal then shows.
+            with suppress(zlib.error, ValueError, LookupError, TypeError, struct.error):
+                pieces.writelines(split(self._file.read_bytes()))
+            pieces.seek(0)
+        return pieces
+
     def _beside(self, suffix: str) -> Path:
-        return self._file.with_name(f".{self._file.name}.{suffix}")
+        return journal.beside(self._file, suffix)
 
     def _lock(self) -> None:
         path = self._beside("lock")

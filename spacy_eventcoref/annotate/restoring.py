@@ -18,6 +18,9 @@ def restore(doc: Doc, cleaned: CleanText, text: str) -> Doc:
     """A Doc of `text` with the same words, so it differs only in its white space tokens."""
     if cleaned.text == text:
         return doc
+    found = Groups(doc)
+    # Reading it first shows whether a later component has moved the tokens under the spans.
+    found.annotation()
     restored, positions = _tokens(doc, cleaned, text)
     if len(doc):
         _copy_attributes(doc, restored, positions)
@@ -37,7 +40,7 @@ def restore(doc: Doc, cleaned: CleanText, text: str) -> Doc:
         restored.spans[key] = SpanGroup(
             restored, name=group.name, attrs=deepcopy(group.attrs), spans=spans
         )
-    found, placed = Groups(doc), Groups(restored)
+    placed = Groups(restored)
     for layer in MENTIONS_OF.values():
         if found.has(layer):
             mentions = [

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
 from ..errors import InputError
 from .documents import Document
-from .job import Job
+from .job import Job, Result
 from .journal import START_AGAIN
 from .outputs import Output
 from .workers import Workers, annotate_in_order, get_frame
+
+_NEED_DISTINCT_IDS = ("tbf", "conll")
 
 
 @dataclass
@@ -25,6 +27,8 @@ class Run:
     failed: int = 0
     has_begun: bool = False
     """Whether the output was touched."""
+    _ids: set[int] = field(default_factory=set)
+    _doubts: set[str] = field(default_factory=set)
 
     def go(self, inputs: Iterable[Document | InputError], hire: Callable[[], Workers]) -> None:
         documents = self._readable(inputs)
@@ -40,7 +44,8 @@ class Run:
             opening, ending = get_frame(workers, job)
             self.output.begin(opening)
             self.has_begun = True
-            for document, result in annotate_in_order(workers, job, documents):
+            for document, annotated in annotate_in_order(workers, job, documents):
+                result = self._checked_for_repeats(document, annotated)
                 if not self.output.has_room_for(result.piece):
                     self._fail(
                         f"A DocBin holds no more, so {document.place} and all after it were left "
@@ -50,6 +55,8 @@ class Run:
                 self.output.write(document.digest(), result.piece, result.failure)
                 for warning in result.warnings:
                     self.tell(f"warning: {warning}")
+                for doubt in result.doubts:
+                    self._doubt(document, doubt)
                 if result.failure:
                     self._fail(result.failure)
                 else:
@@ -73,8 +80,32 @@ class Run:
             if failure:
                 self._fail(failure)
             else:
+                self._is_repeat(document)
                 self.resumed += 1
             self.advance()
+
+    def _checked_for_repeats(self, document: Document, result: Result) -> Result:
+        if result.failure or not self._is_repeat(document):
+            return result
+        problem = f"the id {document.id!r} is that of an earlier document"
+        remedy = "Give each its own, or name another field with --id-field."
+        if self.job.format in _NEED_DISTINCT_IDS:
+            failure = f"{document.place}: {problem}, which {self.job.format} forbids. {remedy}"
+            return Result(failure=failure)
+        self._doubt(document, f"{problem}. {remedy}", kind="id")
+        return result
+
+    def _is_repeat(self, document: Document) -> bool:
+        """TBF writes spaces as underscores, so ids that differ only in those count as one."""
+        gap = "_" if self.job.format == "tbf" else " "
+        known = len(self._ids)
+        self._ids.add(hash(gap.join(str(document.id).split())))
+        return len(self._ids) == known
+
+    def _doubt(self, document: Document, doubt: str, kind: str = "") -> None:
+        if (kind or doubt) not in self._doubts:
+            self._doubts.add(kind or doubt)
+            self.tell(f"warning: {document.place}: {doubt} Later cases are not named.")
 
     def _fail(self, message: str) -> None:
         self.failed += 1

@@ -18,7 +18,6 @@ UNDECODED: Final = re.compile("[\udc80-\udcff]")
 """What stands in a line for bytes that could not be decoded."""
 
 _HEAD_BYTES = 1 << 16
-_MAX_TEXT_BYTES = 4 * (MAX_CHARACTERS + 1)
 
 
 class Stream:
@@ -26,6 +25,7 @@ class Stream:
 
     def __init__(self, source: io.RawIOBase, name: str, encoding: str | None) -> None:
         self.name, self._named_encoding = name, encoding
+        self._has_warned = False
         with self._reading():
             self._bytes = io.BufferedReader(source, _HEAD_BYTES)
             unzipped: Any = xopen(self._bytes, "rb", threads=0)
@@ -37,20 +37,20 @@ class Stream:
         # Narrow text is judged line by line, since its head says little of the rest.
         self._encoding = guess if encoding or is_wide(guess) else None
 
-    def first_line(self) -> str:
-        """The first line that is not blank. Without a line end, it may be only the start."""
+    def first_lines(self) -> list[str]:
+        """Those that have come so far, with their ends. The last may be only the start of one."""
         head = self._head.decode(self._encoding or "utf-8", errors="replace")
-        line, line_end, _ = head.lstrip("\ufeff \t\r\n").partition("\n")
-        return line + line_end
+        return list(io.StringIO(head.removeprefix("\ufeff"), newline=""))
 
-    def text(self) -> str:
+    def text(self, limit: int = MAX_CHARACTERS) -> str:
         """All of it, as one document."""
+        most_bytes = 4 * (limit + 1)
         with self._reading():
-            data = self._bytes.read(_MAX_TEXT_BYTES + 1)
-        if len(data) > _MAX_TEXT_BYTES:
+            data = self._bytes.read(most_bytes + 1)
+        if len(data) > most_bytes:
             raise too_long(self.name)
         text = decode(data, self.name, self._named_encoding)
-        if len(text) > MAX_CHARACTERS:
+        if len(text) > limit:
             raise too_long(self.name)
         return text
 
@@ -66,13 +66,22 @@ class Stream:
                 while len(rest) == MAX_LINE and not rest.endswith(("\n", "\r")):
                     rest = text.readline(MAX_LINE)
                 # Files that were joined with `cat` have a byte order mark further down too.
-                yield (line if self._encoding else _mended(line)).removeprefix("\ufeff")
+                yield (line if self._encoding else self._mended(line)).removeprefix("\ufeff")
 
     def _refuse_unknown_encoding(self) -> None:
         """One message for a file in another encoding, not one for each of its records."""
         lines = [line.decode(errors="surrogateescape") for line in self._head.splitlines()]
-        if sum(bool(UNDECODED.search(_mended(x))) for x in lines) > max(1, len(lines) / 2):
-            decode(self._head, self.name)
+        spoilt = sum(bool(UNDECODED.search(self._mended(x, warn=False))) for x in lines)
+        if spoilt > max(1, len(lines) / 2):
+            decode(self._head, self.name, warn=False)
+
+    def _mended(self, line: str, *, warn: bool = True) -> str:
+        if UNDECODED.search(line):
+            with suppress(InputError):
+                data = line.encode(errors="surrogateescape")
+                line = decode(data, self.name, warn=warn and not self._has_warned)
+                self._has_warned |= warn
+        return line
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -83,10 +92,3 @@ class Stream:
             raise InputError(
                 f"{self.name} was not read to its end: {error}. Name its encoding with --encoding."
             ) from None
-
-
-def _mended(line: str) -> str:
-    if UNDECODED.search(line):
-        with suppress(InputError):
-            return decode(line.encode(errors="surrogateescape"), "")
-    return line

@@ -1,22 +1,19 @@
 """Spread a job over workers, and give the results back in the order of the input."""
 
-import multiprocessing
-import os
-import signal
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import Final, TypeVar
 
 from ..errors import ModelError
 from .documents import Document
 from .job import Job, Result
 
 _T = TypeVar("_T")
+
+GLANCE_SECONDS: Final = 0.25
+"""No wait is longer: a Ctrl-C that reaches another thread does not wake the one that waits."""
 
 _BATCH_CHARACTERS = 8_000
 
@@ -48,39 +45,6 @@ class Pool(Workers):
 
     batch_size = 16
     batches_ahead = 8
-
-
-class Processes(Pool):
-    def __init__(self, count: int) -> None:
-        self._count = count
-        self._pool = self._new_pool()
-
-    def count(self) -> int:
-        return self._count
-
-    def submit(self, task: Callable[[], _T]) -> Callable[[], _T]:
-        with _interrupts_held():
-            try:
-                future = self._pool.submit(task)
-            except BrokenProcessPool:
-                self._pool = self._new_pool()
-                future = self._pool.submit(task)
-
-        def wait() -> _T:
-            try:
-                return future.result()
-            except BrokenProcessPool:
-                raise WorkerDied from None
-
-        return wait
-
-    def close(self) -> None:
-        for child in multiprocessing.active_children():
-            child.kill()
-        self._pool.shutdown()
-
-    def _new_pool(self) -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(self._count, multiprocessing.get_context("spawn"), _start_child)
 
 
 def get_frame(workers: Workers, job: Job) -> tuple[bytes, bytes]:
@@ -137,28 +101,3 @@ def _batches(documents: Iterable[Document], size: int) -> Iterator[list[Document
             batch = []
     if batch:
         yield batch
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """A child started meanwhile is deaf to Ctrl-C from its first moment; its parent reports it."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _start_child() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    parent = multiprocessing.parent_process()
-    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
-
-
-def _end_with(parent: Any) -> None:
-    """A killed run must leave no worker behind."""
-    parent.join()
-    os._exit(1)

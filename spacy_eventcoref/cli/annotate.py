@@ -3,7 +3,10 @@
 import os
 import stat
 import sys
+from collections.abc import Callable
 from contextlib import closing, suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
@@ -22,10 +25,10 @@ _DASH = Path("-")
 _CONTINUE = "Add --resume to the same command to continue."
 
 Format = Literal["text", "jsonl", "csv", "html", "tbf", "conll", "spacy"]
-InputFormat = Literal["text", "jsonl", "csv"]
+InputFormat = Literal["text", "html", "markdown", "jsonl", "csv"]
 
 _SUFFIXES: dict[str, Format] = {f".{format}": format for format in get_args(Format)}
-_SUFFIXES |= {".json": "jsonl", ".ndjson": "jsonl", ".htm": "html"}
+_SUFFIXES |= {".json": "jsonl", ".ndjson": "jsonl", ".htm": "html", ".txt": "text", "": "text"}
 
 
 def annotate(
@@ -33,13 +36,14 @@ def annotate(
         list[Path] | None,
         typer.Argument(
             metavar="[PATH|-]...",
-            help="Text, JSONL or CSV files, gzipped or not; folders; or standard input.",
+            help="Text, HTML, Markdown, JSONL or CSV files, gzipped or not; folders; or stdin.",
             readable=False,
         ),
     ] = None,
     model: Annotated[str, typer.Option(help="'en', or the path of a trained pipeline.")] = "en",
     format: Annotated[
-        Format | None, typer.Option(help="By default the suffix of --output tells, else text.")
+        Format | None,
+        typer.Option(help="By default the suffix of --output tells; with none, text."),
     ] = None,
     output: Annotated[
         Path | None,
@@ -52,9 +56,11 @@ def annotate(
         bool, typer.Option("--resume", help="Continue the run that was writing --output.")
     ] = False,
     input_format: Annotated[
-        InputFormat | None, typer.Option(help="By default the suffix or the first line tells.")
+        InputFormat | None, typer.Option(help="By default the suffix or the first lines tell.")
     ] = None,
-    text_field: Annotated[str, typer.Option(help="JSONL, CSV: where the text is.")] = "text",
+    text_field: Annotated[
+        str, typer.Option(help="JSONL, CSV: where the text is, as in body or article.text.")
+    ] = "text",
     id_field: Annotated[
         str | None, typer.Option(help="JSONL, CSV: where the id is.  [default: id, if any]")
     ] = None,
@@ -66,15 +72,23 @@ def annotate(
         str | None, typer.Option(metavar="ADDRESS", help="Use this Dask cluster's workers.")
     ] = None,
     offline: Annotated[bool, typer.Option("--offline", help="Download nothing.")] = False,
+    worker_timeout: Annotated[
+        int | None,
+        typer.Option(
+            metavar="SECONDS",
+            min=1,
+            help="How long to wait while the cluster has no worker.  [default: 60; 900 at first]",
+        ),
+    ] = None,
 ) -> None:
     """Find the events of each document, with their mentions and participants."""
-    from ..annotate.input_files import InputFiles, plain_suffix
+    from ..annotate.input_files import InputFiles
     from ..annotate.input_records import FieldNames
     from ..annotate.job import Job
 
     output = None if output == _DASH else output
     paths = paths or [_DASH]
-    format = format or _SUFFIXES.get(plain_suffix(output) if output else "", "text")
+    format = format or _format_of(output)
     is_file = output is not None and not _is_stream(output)
     if resume and (overwrite or not is_file):
         raise typer.BadParameter("--resume needs a file as --output, and no --overwrite.")
@@ -82,8 +96,6 @@ def annotate(
         raise typer.BadParameter("Give --jobs or --scheduler, not both.")
     if format == "spacy" and output is None and sys.stdout.isatty():
         raise typer.BadParameter("--format spacy is binary. Name a file with --output.")
-    if output and output.is_file() and any(_is_same_file(path, output) for path in paths):
-        raise typer.BadParameter(f"{output} is an input too.", param_hint="--output")
     _check_encoding(encoding)
     if _DASH in paths and sys.stdin.isatty():
         tell("Type or paste a text, then press Ctrl-D on a new line.")
@@ -91,9 +103,23 @@ def annotate(
     written = output or _redirected_stdout()
     inputs = InputFiles(paths, input_format, FieldNames(text_field, id_field), encoding, written)
     job = Job.of(model, format, offline=offline)
+    _refuse_to_write_an_input(inputs, job)
     if_exists: IfExists = "resume" if resume else "overwrite" if overwrite else "refuse"
     with closing(_open_output(output, job, if_exists if is_file else None)) as destination:
-        _run(job, inputs, destination, output if is_file else None, jobs, scheduler)
+        hire = partial(_hire, jobs, scheduler, worker_timeout)
+        _run(job, inputs, destination, output if is_file else None, hire)
+
+
+def _format_of(output: Path | None) -> Format:
+    suffix = Path(output.name.lower().removesuffix(".gz")).suffix if output else ""
+    if output and suffix not in _SUFFIXES and not _is_stream(output):
+        known = ", ".join(sorted(filter(None, _SUFFIXES)))
+        raise typer.BadParameter(
+            f"{suffix} names no format that can be written. Use one of {known}, or give --format. "
+            "Spreadsheets open .csv.",
+            param_hint="--output",
+        )
+    return _SUFFIXES.get(suffix, "text")
 
 
 def _is_stream(path: Path) -> bool:
@@ -103,11 +129,13 @@ def _is_stream(path: Path) -> bool:
     return path.exists() and not path.is_file()
 
 
-def _is_same_file(path: Path, output: Path) -> bool:
-    with suppress(OSError):
-        source = os.fstat(sys.stdin.fileno()) if path == _DASH else path.stat()
-        return os.path.samestat(source, output.stat())
-    return False
+def _refuse_to_write_an_input(inputs: "InputFiles", job: "Job") -> None:
+    model = [Path(job.model)] if job.model_stamp else []
+    if path := replace(inputs, paths=[*inputs.paths, *model]).find_output():
+        name = "Standard input" if path == _DASH else path
+        raise typer.BadParameter(
+            f"{name} is an input too. Write to another file.", param_hint="--output"
+        )
 
 
 def _redirected_stdout() -> os.stat_result | None:
@@ -134,12 +162,13 @@ def _open_output(path: Path | None, job: "Job", if_exists: "IfExists | None") ->
     return FileOutput(path, job.format, if_exists, {"model": job.model})
 
 
-def _hire(jobs: int, scheduler: str | None) -> "Workers":
+def _hire(jobs: int, scheduler: str | None, worker_timeout: int | None) -> "Workers":
     from ..annotate.cluster import Cluster
-    from ..annotate.workers import Processes, Workers
+    from ..annotate.processes import Processes
+    from ..annotate.workers import Workers
 
     if scheduler:
-        return Cluster(scheduler)
+        return Cluster(scheduler, worker_timeout)
     return Processes(jobs) if jobs > 1 else Workers()
 
 
@@ -148,8 +177,7 @@ def _run(
     inputs: "InputFiles",
     output: "Output",
     file: Path | None,
-    jobs: int,
-    scheduler: str | None,
+    hire: Callable[[], "Workers"],
 ) -> None:
     from tqdm import tqdm
 
@@ -166,7 +194,7 @@ def _run(
     run = Run(job, output, tell_above_bar, bar.update)
     try:
         with bar:
-            run.go(inputs, lambda: _hire(jobs, scheduler))
+            run.go(inputs, hire)
     except KeyboardInterrupt:
         if not (file and run.has_begun):
             raise

@@ -50,6 +50,8 @@ def convert(
     """Convert an annotated corpus for training or evaluation."""
     if output.suffix != ".spacy":
         raise typer.BadParameter(f"the output must end in .spacy, unlike {output}.")
+    if output.exists() and source.exists() and output.samefile(source):
+        raise typer.BadParameter(f"{output} is an input too. Write to another file.")
     if output.exists() and not overwrite:
         raise typer.BadParameter(f"{output} exists. Add --overwrite to replace it.")
     options = {

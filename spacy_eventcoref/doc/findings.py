@@ -49,7 +49,9 @@ class Findings:
     @property
     def pins(self) -> list[str]:
         """The pinned facts, in words."""
-        return [describe_pin(self._doc, pin) for pin in read_pins(Groups(self._doc))]
+        reading = Reading(self._doc)
+        reading.check_pins()
+        return [describe_pin(self._doc, pin) for pin in read_pins(reading.groups)]
 
     def pin(
         self,

@@ -9,7 +9,7 @@ from typing import Any, Final, TypeAlias
 
 from spacy.tokens import Doc, Span, SpanGroup
 
-from ..errors import MissingAnnotationError
+from ..errors import MissingAnnotationError, RetokenizedError
 from .layers import (
     LAYERS,
     MENTIONS_OF,
@@ -86,7 +86,7 @@ class Groups:
     def spans(self, layer: MentionLayer) -> list[SpanRow]:
         """The bare spans of the layer's group."""
         if layer not in self._spans:
-            self._spans[layer] = _rows(self.doc.spans.get(self.key(layer), ()))
+            self._spans[layer] = _rows(self._group(self.key(layer)))
         return self._spans[layer]
 
     def mentions(self, layer: MentionLayer) -> list[Mention]:
@@ -102,7 +102,7 @@ class Groups:
         # Another tool's clusters have no ids; they are matched by offsets.
         by_offsets = {(mention.start, mention.end): mention.id for mention in reversed(mentions)}
         chains = (
-            {span.id_ or by_offsets.get((span.start, span.end), "") for span in self.doc.spans[key]}
+            {span.id_ or by_offsets.get((span.start, span.end), "") for span in self._group(key)}
             for key in self._chain_keys(layer)
         )
         return _in_order((ids & position.keys() for ids in chains), position)
@@ -115,7 +115,7 @@ class Groups:
         trigger_ids = {trigger.id for trigger in self.mentions("event_triggers")}
         details = self._details("event_arguments")
         arguments = []
-        for span in self.doc.spans.get(self.key("event_arguments"), ()):
+        for span in self._group(self.key("event_arguments")):
             extra = details.get(span.id_)
             if extra is None:
                 raise MissingAnnotationError(
@@ -179,6 +179,18 @@ class Groups:
             details[span_id] = _present(trigger=a.trigger_id, entity=a.entity_id, score=a.score)
         self._write_group(self.key("event_arguments"), spans)
         self._write_details("event_arguments", details)
+
+    def _group(self, key: str) -> list[Span]:
+        """A retokenizer leaves a span its token offsets and its characters, which then disagree."""
+        try:
+            spans = list(self.doc.spans.get(key, ()))
+        except IndexError:
+            raise RetokenizedError from None
+        for span in filter(len, spans):
+            first, last = self.doc[span.start], self.doc[span.end - 1]
+            if (first.idx, last.idx + len(last)) != (span.start_char, span.end_char):
+                raise RetokenizedError
+        return spans
 
     def _chain_keys(self, layer: Layer) -> list[str]:
         """The numbered keys that hold the layer's chains, in numeric order."""

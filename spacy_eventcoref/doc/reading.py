@@ -1,6 +1,7 @@
 """One reading of a Doc: its tokens, and what earlier components or the caller say about it."""
 
 import hashlib
+import zlib
 from collections.abc import Callable
 from dataclasses import fields
 from functools import cached_property
@@ -10,14 +11,15 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..arrays import Ints
-from ..errors import MissingAnnotationError, check_version
+from ..errors import MissingAnnotationError, RetokenizedError, check_version
 from .groups import Groups
 from .layers import Annotation, Argument, Layer, Mention, MentionLayer
 from .scores import ArgumentScores, LinkScores, MentionScores, Table, certain_scores
 from .state import Meta
 from .tokens import TokenTable
 
-SCORES_FORMAT_VERSION: Final = 1
+SCORES_FORMAT_VERSION: Final = 2
+"""Version 1 has no `tokenization`."""
 
 EXTENSIONS: Final[dict[Layer, str]] = {
     "entity_mentions": "eventcoref_entity_scores",
@@ -118,17 +120,32 @@ class Reading:
         # A DocBin turns lists into tuples.
         values: dict[str, Any] = {k: list(v) if type(v) is tuple else v for k, v in saved.items()}
         check_version(values.pop("format_version", None), SCORES_FORMAT_VERSION, "A score table")
+        if values.pop("tokenization", self._tokenization) != self._tokenization:
+            raise RetokenizedError
         return kind(**values)
 
     def store(self, layer: Layer, table: Table) -> None:
         values = {field.name: getattr(table, field.name) for field in fields(table)}
-        self.doc._.set(EXTENSIONS[layer], {"format_version": SCORES_FORMAT_VERSION, **values})
+        stamp = {"format_version": SCORES_FORMAT_VERSION, "tokenization": self._tokenization}
+        self.doc._.set(EXTENSIONS[layer], stamp | values)
         self.groups.edit_state().setdefault("scored", {})[layer] = ""
 
     def write_chosen(self, layer: MentionLayer, mentions: list[Mention]) -> None:
         """Write mentions chosen from the table, and note that they are ours, not the caller's."""
         self.groups.write_mentions(layer, mentions)
         self.groups.state.setdefault("scored", {})[layer] = self._fingerprint(layer)
+
+    def check_pins(self) -> None:
+        """Pins count tokens. Once the spans are rewritten, nothing would show that those moved."""
+        if self.groups.state.get("pins"):
+            self.groups.annotation()
+            saved = self.doc._.get(EXTENSIONS["event_triggers"]) or {}
+            if saved.get("tokenization", self._tokenization) != self._tokenization:
+                raise RetokenizedError
+
+    @cached_property
+    def _tokenization(self) -> int:
+        return zlib.crc32(self.doc.to_array("LENGTH").astype("<u4").tobytes())
 
     def _fingerprint(self, layer: MentionLayer) -> str:
         spans = repr(sorted(self.groups.spans(layer)))

@@ -2,6 +2,7 @@
 
 import io
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -27,8 +28,8 @@ _NOT_TEXT = {
 }
 
 
-def decode(data: bytes, name: str, encoding: str | None = None) -> str:
-    """Unzip and decode. Without `encoding`, the text must be Unicode or Windows-1252."""
+def decode(data: bytes, name: str, encoding: str | None = None, *, warn: bool = True) -> str:
+    """Unzip and decode. Without `encoding`, it must be Unicode or, with a warning, Windows-1252."""
     with unzipping(name):
         data = xopen(io.BytesIO(data), "rb", threads=0).read()
     guess = text_encoding(data, name, encoding)
@@ -36,7 +37,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     if not encoding and (guess not in _TRUSTED or _UTF8_LETTER.search(data)) and not is_wide(guess):
         guess = "utf-8"
     try:
-        return data.decode(guess).removeprefix("\ufeff")
+        text = data.decode(guess).removeprefix("\ufeff")
     except LookupError:
         raise InputError(f"{encoding!r} is no known encoding. Try utf-8 or cp1252.") from None
     except UnicodeError as error:
@@ -45,6 +46,15 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
             f"{name}: the encoding is ambiguous or wrong, since line {line} is not {guess}. Name "
             "the encoding with --encoding (such as gb18030 or cp1251)."
         ) from None
+    if warn and not encoding and guess == "cp1252" and not text.isascii():
+        example = next(word for word in text.split(" ") if not word.isascii())
+        warnings.warn(
+            f"{name} is not Unicode, and was read as Windows-1252 (cp1252), which gives "
+            f"{example.strip()[:30]!r}. If that is wrong, name its --encoding, such as iso-8859-2 "
+            "or mac-roman.",
+            stacklevel=2,
+        )
+    return text
 
 
 def text_encoding(data: bytes, name: str, named: str | None = None) -> str:

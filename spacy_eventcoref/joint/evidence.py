@@ -21,7 +21,7 @@ _NO_ROWS: Final = np.zeros(0, dtype=np.int64)
 _NEIGHBOURS: Final = 4
 _TYPICAL: Final = 0.6
 """Support is measured from here, so that its weight says little about the number of triggers."""
-_POLARITIES: Final = ("affirmed", "negated")
+POLARITIES: Final = ("affirmed", "negated")
 _CIRCUMSTANCES: Final = ("time", "place", "location", "loc", "tmp")
 
 
@@ -148,14 +148,14 @@ def _permits(evidence: Evidence) -> Relation:
     return Relation([symbols.numbers(p for p, _ in pairs), symbols.numbers(r for _, r in pairs)])
 
 
-def _is_circumstance(role: str) -> bool:
+def is_circumstance(role: str) -> bool:
     return role.lower().removeprefix("argm-").startswith(_CIRCUMSTANCES)
 
 
 def _identifying(evidence: Evidence) -> Relation:
     roles = evidence.identifying_roles
     if roles is None:
-        roles = [role for role in evidence.inputs.arguments.roles if not _is_circumstance(role)]
+        roles = [role for role in evidence.inputs.arguments.roles if not is_circumstance(role)]
     return evidence.listed(roles)
 
 
@@ -166,7 +166,7 @@ def _realis(evidence: Evidence) -> Relation:
 
 def _polarity(evidence: Evidence) -> Relation:
     negated = evidence.inputs.triggers.negated
-    return evidence.named([] if negated is None else [_POLARITIES[x] for x in negated.tolist()])
+    return evidence.named([] if negated is None else [POLARITIES[x] for x in negated.tolist()])
 
 
 def _quantity(evidence: Evidence) -> Relation:
@@ -248,7 +248,7 @@ _EVIDENCE: Final[dict[str, _Entry]] = {
     "Identifying": ((_N,), _identifying),
     "Circumstance": (
         (_N,),
-        lambda e: e.listed([*filter(_is_circumstance, e.inputs.arguments.roles)]),
+        lambda e: e.listed([*filter(is_circumstance, e.inputs.arguments.roles)]),
     ),
     "TriggerScore": ((_T,), _trigger_score),
     "SubtypeScore": ((_T, _N), _subtype_score),

@@ -1,5 +1,6 @@
 """The `joint_mln` component."""
 
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -11,10 +12,11 @@ from ..doc.layers import MENTIONS_OF
 from ..doc.pins import Target, read_pins
 from ..doc.reading import Reading
 from ..errors import EventCorefError, InputError, MissingAnnotationError
-from ..mln.formulas import Constant
 from ..pipeline.component import Component, Reader
 from .aligned import JointInputs, read_inputs
+from .constants import dead_constants, model_values
 from .decisions import write_decision
+from .evidence import DECIDED
 from .explanations import Explanation, explain
 from .inference import Model, Outcome, infer
 from .library import DEFAULT_WEIGHTS, LIBRARY, STRUCTURE
@@ -57,20 +59,27 @@ class JointMLN(Component):
         self.weights: dict[str, Weight] = dict(DEFAULT_WEIGHTS if formulas is None else formulas)
         """By the name of the formula or rule. You may change them; 0 turns one off."""
         self._rules: dict[str, Rule] = {}
+        self._saved_rules: set[str] = set()
+        self._warnings: set[str] = set()
         for rule_name, rule in rules.items():
             if "formula" not in rule or rule.keys() - {"formula", "weight"}:
                 raise InputError(f"The rule {rule_name!r} takes a `formula` and a `weight` only.")
-            self.add_rule(rule_name, **rule)
+            self._add(_users_rule(rule_name, rule["formula"]), rule.get("weight", HARD))
         self.configured = dict(self.model().weights)
         self._configured_rules = set(self._rules)
 
     def add_rule(self, name: str, formula: str, weight: Weight = HARD) -> None:
         """Add a formula of your own, or replace the one of that name. The model saves it."""
-        if name in LIBRARY or any(name == rule.name for rule in STRUCTURE):
-            raise InputError(f"{name!r} is a built-in formula. Give your rule another name.")
-        rule = Rule(name, formula, f"the rule {name}", is_users=True)
-        self.weights[name] = check_weight(rule, weight)
-        self._rules[name] = rule
+        rule = _users_rule(name, formula)
+        check_weight(rule, weight)
+        for _, error in dead_constants(rule, {}):
+            raise error
+        self._add(rule, weight)
+        self._saved_rules.discard(name)
+
+    def _add(self, rule: Rule, weight: Weight) -> None:
+        self.weights[rule.name] = check_weight(rule, weight)
+        self._rules[rule.name] = rule
 
     def model(self, *, including: Iterable[str] = ()) -> Model:
         """The formulas that have a weight, and those named, checked."""
@@ -131,7 +140,8 @@ class JointMLN(Component):
 
     def set_state(self, state: dict[str, Any]) -> None:
         for name, text in state["rules"].items():
-            self.add_rule(name, text, state["weights"].get(name, 0.0))
+            self._add(_users_rule(name, text), state["weights"].get(name, 0.0))
+        self._saved_rules = set(state["weights"])
         # A weight that the config has changed since saving overrides the saved one.
         for name in (*state["configured"], *state["weights"]):
             unchanged = self.configured.get(name) == state["configured"].get(name)
@@ -152,18 +162,26 @@ class JointMLN(Component):
 
     def _check_labels(self, inputs: JointInputs) -> None:
         """A misspelt label would silently turn a formula off."""
-        labels = {}
-        if not inputs.triggers_given:
-            labels["Trigger"] = inputs.triggers.labels
-        if not inputs.arguments_given:
-            labels["Argument"] = roles = inputs.arguments.roles
-            if self.roles is not None and not set(self.roles) & set(roles):
+        if not inputs.arguments_given and self.roles is not None:
+            roles = inputs.arguments.roles
+            if not set(self.roles) & set(roles):
                 raise EventCorefError(
                     f"None of the `roles` of '{self.name}' is a role that the model has learnt. "
                     f"Choose from: {', '.join(roles)}."
                 )
-        for rule in self._rules.values():
-            for literal in rule.formula.literals if self.weights.get(rule.name) else ():
-                label, known = literal.arguments[-1], labels.get(literal.predicate)
-                if known and isinstance(label, Constant) and label.value not in (None, *known):
-                    raise rule.error(f"the model has no {label.value!r}. It has {', '.join(known)}")
+        rules = [rule for rule in self._rules.values() if self.weights.get(rule.name)]
+        values = model_values(inputs, self.roles) if rules else {}
+        for rule in rules:
+            for predicate, error in dead_constants(rule, values):
+                # A saved pipeline that has run with such a rule goes on running.
+                if rule.name not in self._saved_rules or predicate in DECIDED:
+                    raise error
+                if str(error) not in self._warnings:
+                    self._warnings.add(str(error))
+                    warnings.warn(f"{error} Correct the rule, or give it the weight 0.", stacklevel=2)
+
+
+def _users_rule(name: str, formula: str) -> Rule:
+    if name in LIBRARY or any(name == rule.name for rule in STRUCTURE):
+        raise InputError(f"{name!r} is a built-in formula. Give your rule another name.")
+    return Rule(name, formula, f"the rule {name}", is_users=True)

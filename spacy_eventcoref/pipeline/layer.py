@@ -1,5 +1,6 @@
 """The component that decides one layer: each of the five is one, with its own decider."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias, cast
@@ -18,6 +19,7 @@ from ..evaluation.spacy_scores import score_layer
 from ..scorers.protocols import FineTuner, Scorer
 from .component import Component, Reader, working
 from .deciders import Decider
+from .language import LanguageWarning, doubt_about_language
 
 Fit: TypeAlias = Callable[["LayerComponent", Language, Iterable[Example], Reader | None, int], None]
 
@@ -56,6 +58,7 @@ class LayerComponent(Component):
         self.key, self.settings, self.keep_spans = key, settings, keep_spans
         self.tuned: dict[str, Any] = {}
         self._fit, self._fine_tuner, self._saves_scorer = fit, fine_tuner, saves_scorer
+        self._watches_language = self.layer == "event_triggers"
         self.model = fine_tuner.model if fine_tuner else None
         """spaCy looks for a transformer's listener by this name."""
 
@@ -177,6 +180,7 @@ class LayerComponent(Component):
 
     def _reading(self, doc: Doc) -> Reading:
         reading = Reading(doc)
+        reading.check_pins()
         reading.groups.set_key(self.layer, self.key)
         return reading
 
@@ -185,6 +189,10 @@ class LayerComponent(Component):
             readings = [self._reading(doc) for doc in docs]
             for reading, table in zip(readings, self._tables(readings), strict=True):
                 self._write(reading, table)
+        for doc in docs:
+            if self._watches_language and (doubt := doubt_about_language(doc)):
+                self._watches_language = False
+                warnings.warn(doubt, LanguageWarning, stacklevel=2)
 
     def _write(self, reading: Reading, table: Table) -> None:
         reading.store(self.layer, table)

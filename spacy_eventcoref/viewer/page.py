@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import html
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -11,11 +11,12 @@ from typing import Any, Final
 
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ..doc.findings import Findings
 from ..doc.state import read_meta
 from ..doc.views import Event
+from ..errors import EventCorefError
 from . import wording
 from .stretches import Mark, stretches
 
@@ -36,9 +37,17 @@ class Page(str):
         )
 
 
-def render(doc: Doc) -> Page:
-    """The HTML of a page that shows the Doc's events. It needs no other file and no network."""
-    return Page(opening(str(read_meta(doc).get("id", "Events"))) + section(doc) + CLOSING)
+def render(doc: Doc | Iterable[Doc]) -> Page:
+    """The HTML of one page with the events of a Doc, or of several. It needs no other file."""
+    is_many = isinstance(doc, Iterable) and not isinstance(doc, Doc | Span | str)
+    docs: list[Any] = list(doc) if is_many else [doc]
+    for each in docs:
+        if not isinstance(each, Doc):
+            raise EventCorefError(
+                f"render takes a Doc or several, not a {type(each).__name__}. Give it nlp(text)."
+            )
+    title = read_meta(docs[0]).get("id", "Events") if len(docs) == 1 else "Events"
+    return Page(opening(str(title)) + "".join(map(section, docs)) + CLOSING)
 
 
 def opening(title: str) -> str:

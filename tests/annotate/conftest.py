@@ -78,6 +78,7 @@ def spawn(model, tmp_path):
         **os.environ,
         "PYTHONPATH": os.pathsep.join([str(model.parent), str(REPOSITORY)]),
         "KEYWORDS_FOLDER": str(tmp_path),
+        "TMPDIR": str(tmp_path),
     }
     started = []
 

@@ -52,6 +52,7 @@ def misbehave(text):
         Path(folder, f"waiting-{os.getpid()}").touch()
         while not Path(folder, "go").exists():
             time.sleep(0.02)
+        Path(folder, "gone").touch()
 
 
 @Language.factory("keyword_events")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from spacy_eventcoref.annotate import input_records, streams
+from spacy_eventcoref.annotate import input_csv, input_json, input_records, streams
 from spacy_eventcoref.annotate.documents import MAX_CHARACTERS, Document
 from spacy_eventcoref.annotate.input_files import InputFiles
 
@@ -31,6 +31,7 @@ def brief(found):
     return [(x.id, x.text, x.fields) if isinstance(x, Document) else str(x) for x in found]
 
 
+@pytest.mark.filterwarnings("ignore:.*is not Unicode")
 @pytest.mark.parametrize("zipped", [False, True])
 @pytest.mark.parametrize(
     "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
@@ -107,6 +108,7 @@ def test_bad_csv_rows_are_named_and_the_rest_go_on(tmp_path):
     assert len(found) == 5
 
 
+@pytest.mark.filterwarnings("ignore:.*is not Unicode")
 def test_bad_json_lines_are_named_and_the_rest_go_on(tmp_path):
     lines = [
         b'{"id": 1, "text": "cut',
@@ -180,7 +182,7 @@ def test_an_endless_line_is_not_held_in_memory(tmp_path, monkeypatch, request):
     # The reader sets this limit for the whole process.
     limit = csv.field_size_limit()
     request.addfinalizer(lambda: csv.field_size_limit(limit))
-    for module in (input_records, streams):
+    for module in (input_csv, input_json, streams):
         monkeypatch.setattr(module, "MAX_LINE", 200)
     first, second = brief(read(tmp_path, "a.jsonl", "x" * 1000 + "\n" + JSONL))
     assert "line 1 is longer" in first and second[0] == "a"

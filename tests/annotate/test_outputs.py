@@ -101,6 +101,32 @@ def test_the_suffix_tells_the_format_and_gz_is_zipped(annotate):
     assert unzipped == annotate("a.jsonl", "--format", "tbf").stdout
 
 
+@pytest.mark.parametrize("name", ["events.xlsx", "events.TSV", "events.xml.gz", "o.jsonl.bz2"])
+def test_a_suffix_that_names_no_format_is_refused(annotate, name):
+    finished = annotate("-o", name, stdin=STORY.encode())
+    assert finished.code == 2 and ".csv" in finished.err and "--format" in finished.err
+    assert not Path(name).exists()
+    assert annotate("-o", name, "--format", "csv", stdin=STORY.encode()).code == 0
+
+
+@pytest.mark.parametrize(("format", "parse"), [("tbf", parse_tbf), ("conll", parse_conll)])
+@pytest.mark.parametrize("ids", [("a", "a"), (1, "1"), ("a b", "a  b")])
+def test_a_repeated_id_is_refused_where_the_format_forbids_it(annotate, format, parse, ids):
+    lines = [json.dumps({"id": name, "text": STORY}) + "\n" for name in (*ids, "z")]
+    for count in (1, 3, 3):
+        Path("a.jsonl").write_text("".join(lines[:count]))
+        finished = annotate("a.jsonl", "-o", f"o.{format}", "--resume")
+    assert finished.code == 1 and f"line 2, id {ids[1]!r}: the id" in finished.err
+    assert len(parse(Path(f"o.{format}").read_text(), "")) == 2
+
+
+def test_elsewhere_repeated_ids_get_one_warning(annotate):
+    stdin = b'{"id": "a", "text": "x"}\n' * 3
+    finished = annotate("--format", "jsonl", stdin=stdin)
+    assert (finished.code, finished.ids) == (0, ["a"] * 3)
+    assert finished.err.count("\n") == 1 and "the id 'a'" in finished.err
+
+
 def test_a_bad_document_is_named_and_the_rest_go_on(annotate):
     write_corpus("a.jsonl", [STORY, "RAISE", STORY])
     finished = annotate("a.jsonl", "--format", "jsonl")
@@ -125,6 +151,7 @@ def test_a_bad_model_ends_the_run(annotate):
     [
         ["--resume"],
         ["--resume", "--overwrite", "-o", "x"],
+        ["new.jsonl", "-o", "new.jsonl"],
         ["--jobs", "2", "--scheduler", "x"],
         ["--jobs", "0"],
         ["--encoding", "klingon"],

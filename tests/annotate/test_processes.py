@@ -61,9 +61,42 @@ def test_workers_stopped_by_ctrl_c_then_a_kill_then_resumed(annotate, start):
     children = psutil.Process(run.pid).children()
     run.kill()
     wait_for(lambda: all(map(is_gone, children)))
+    assert not list(Path().glob("eventcoref-*"))
 
     finished = annotate("a.jsonl", "-o", "o.jsonl", "--resume")
     assert finished.code == 0 and "of them earlier" in finished.err
+    assert Path("o.jsonl").read_bytes() == annotate("a.jsonl", "--format", "jsonl").stdout
+
+
+def pause_until_a_worker_is_done(run):
+    """With its parent paused, a worker would be stuck in a reply that is longer than a pipe."""
+    worker = psutil.Process(waiting_worker())
+    os.kill(run.pid, signal.SIGSTOP)
+    Path("go").touch()
+
+    def is_idle():
+        return Path("gone").exists() and worker.cpu_percent(0.3) < 5
+
+    wait_for(is_idle)
+    return worker
+
+
+@pytest.mark.parametrize("mishap", ["ctrl-c", "worker killed", "both"])
+def test_a_mishap_in_the_middle_of_a_long_reply(annotate, start, mishap):
+    write_corpus("a.jsonl", [STORY, "WAIT. " + f"{STORY} " * 500] + [f"{STORY} " * 500] * 6)
+    call = ["a.jsonl", "-o", "o.jsonl", "--resume"]
+    run = start(*call, "-j2", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    children = [pause_until_a_worker_is_done(run), *psutil.Process(run.pid).children()]
+    if mishap != "ctrl-c":
+        children[0].kill()
+    if mishap != "worker killed":
+        os.killpg(run.pid, signal.SIGINT)
+    os.kill(run.pid, signal.SIGCONT)
+    code, err = ending(run)
+    assert (code, err.count("\n")) == (0 if mishap == "worker killed" else 130, 1)
+    wait_for(lambda: all(map(is_gone, children)))
+    assert not list(Path().glob("eventcoref-*"))
+    assert annotate(*call).code == 0
     assert Path("o.jsonl").read_bytes() == annotate("a.jsonl", "--format", "jsonl").stdout
 
 
@@ -108,7 +141,7 @@ def test_progress_on_a_terminal_and_a_disk_that_fills_midway(annotate, start):
     assert Path("o.jsonl").read_bytes() == annotate("a.jsonl", "--format", "jsonl").stdout
 
 
-def test_a_cluster_that_loses_a_worker_and_then_its_scheduler(annotate, spawn, start):
+def test_a_cluster_that_loses_its_workers_and_then_its_scheduler(annotate, spawn, start):
     distributed = pytest.importorskip("distributed")
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     quiet = {"stderr": subprocess.DEVNULL}
@@ -134,7 +167,19 @@ def test_a_cluster_that_loses_a_worker_and_then_its_scheduler(annotate, spawn, s
     assert sorted(map(int, loads)) == sorted(worker.pid for worker in workers)
 
     Path("go").unlink()
-    run = start("a.jsonl", "-o", "o.jsonl", "--overwrite", "--scheduler", address)
+    call = ["a.jsonl", "-o", "o.jsonl", "--overwrite", "--scheduler", address]
+    run = start(*call, "--worker-timeout", "2")
+    os.kill(waiting_worker(), signal.SIGKILL)
+    code, err = ending(run)
+    assert code == 1 and err.splitlines() == [
+        f"warning: {address} has lost its last worker; waiting up to 2 seconds for one.",
+        f"error: No worker joined {address} in 2 seconds. Start one, or wait longer with "
+        "--worker-timeout. Add --resume to the same command to continue.",
+    ]
+
+    run = start(*call)
+    assert "has no workers yet; waiting up to 900 seconds" in run.stderr.readline()
+    spawn("distributed.cli.dask_worker", *options, **quiet)
     waiting_worker()
     scheduler.kill()
     code, err = ending(run)

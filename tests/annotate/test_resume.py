@@ -2,9 +2,12 @@
 
 import random
 from contextlib import closing
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
+import spacy
+from spacy.tokens import DocBin
 
 from spacy_eventcoref.annotate.outputs import FileOutput
 
@@ -58,11 +61,41 @@ def test_ctrl_c_then_resume_does_only_the_rest(annotate, monkeypatch, name):
     assert [path.name for path in Path().glob(f".{name}*")] == [f".{name}.journal"]
 
 
-def test_resume_starts_a_new_run_and_takes_up_added_documents(annotate):
-    for count in (2, 4):
-        write_corpus("a.jsonl", [STORY] * count)
-        assert annotate("a.jsonl", "-o", "o.csv", "--resume").code == 0
-    assert Path("o.csv").read_bytes() == annotate("a.jsonl", "--format", "csv").stdout
+@pytest.mark.parametrize("format", ["csv", "spacy"])
+def test_resume_starts_a_new_run_and_takes_up_added_documents(annotate, format):
+    texts = ["", STORY, "RAISE", " ", "Zoë killed.", "", STORY]
+    for done, count in pairwise([0, 2, 2, 6, 7]):
+        write_corpus("a.jsonl", texts[:count])
+        finished = annotate("a.jsonl", "-o", f"o.{format}", "--resume")
+        assert (f"({done - (done > 2)} of them earlier)" in finished.err) == bool(done)
+        assert Path(f"o.{format}").read_bytes() == annotate("a.jsonl", "--format", format).stdout
+        assert [path.name for path in Path().glob(".o.*")] == [f".o.{format}.journal"]
+
+
+def another_docbin(count):
+    DocBin(docs=[spacy.blank("en")(STORY)] * count).to_disk("o.spacy")
+
+
+@pytest.mark.parametrize(
+    ("change", "options", "message"),
+    [
+        (lambda: edit("a.jsonl"), [], "has changed at a.jsonl, line 1"),
+        (lambda: write_corpus("a.jsonl", [STORY]), [], "has become shorter"),
+        (lambda: None, ["--model", "en"], "begun with the model"),
+        (lambda: another_docbin(0), [], "o.spacy was changed"),
+        (lambda: another_docbin(1), [], "o.spacy was changed"),
+        (lambda: another_docbin(9), [], "o.spacy was changed"),
+        (lambda: Path("o.spacy").write_text("mine"), [], "o.spacy was changed"),
+    ],
+)
+def test_a_finished_docbin_is_left_alone_when_in_doubt(annotate, change, options, message):
+    write_corpus("a.jsonl", [STORY] * 2)
+    annotate("a.jsonl", "-o", "o.spacy")
+    change()
+    before = {path: path.read_bytes() for path in Path().glob("*o.spacy*")}
+    finished = annotate("a.jsonl", "-o", "o.spacy", "--resume", *options)
+    assert finished.code == 1 and message in finished.err
+    assert {path: path.read_bytes() for path in Path().glob("*o.spacy*")} == before
 
 
 def edit(name):

@@ -3,8 +3,9 @@
 import shutil
 
 import pytest
+import spacy
 
-from spacy_eventcoref import render
+from spacy_eventcoref import EventCorefError, render
 from spacy_eventcoref.viewer.page import CLOSING, opening, section
 
 from . import documents
@@ -164,3 +165,17 @@ def test_it_works_inside_a_notebook_and_leaves_it_alone(show):
     frame.locator(".card.lit").wait_for()
     assert texts(frame, ".text .lit") == ["<b>hit</b>", "<!--"]
     assert style(page.get_by_text("mine"), "marginTop") == "16px"
+
+
+def test_several_docs_make_one_page():
+    docs = [spacy.blank("en")(text) for text in ("First text.", "Second text.")]
+    page = render(docs)
+    assert (page.count("<!DOCTYPE"), page.count("<article>")) == (1, 2)
+    assert page.index("First text.") < page.index("Second text.")
+    assert render(iter(docs)) == page and render(docs[:1]) == render(docs[0])
+
+
+@pytest.mark.parametrize("wrong", ["text", ["text"], None, spacy.blank("en")("a b")[:1]])
+def test_what_is_no_doc_is_refused(wrong):
+    with pytest.raises(EventCorefError, match="takes a Doc"):
+        render(wrong)

@@ -1,0 +1,44 @@
+"""Notice a text in another language than the pipeline's, which would just give no events."""
+
+from functools import cache
+from typing import Any
+
+from spacy.tokens import Doc
+
+_TOKENS = 300
+_NATIVE_STOP_WORD_SHARE = 0.2
+_LEAST_PROBABILITY = 0.3
+_LEAST_LEAD = 50
+_NAMES = {"en": "English", "zh": "Chinese", "ar": "Arabic", "nl": "Dutch"}
+
+
+class LanguageWarning(UserWarning):
+    """A text does not look like the language that the pipeline was trained on."""
+
+
+def doubt_about_language(doc: Doc) -> str | None:
+    """The warning, if the opening of the Doc is clearly in another language."""
+    opening = doc[:_TOKENS]
+    words = [token for token in opening if token.is_alpha]
+    # Most texts pass here, which spares loading the identifier.
+    if sum(word.is_stop for word in words) >= _NATIVE_STOP_WORD_SHARE * len(words):
+        return None
+    try:
+        chances = dict(_identifier().rank(opening.text))
+    except OSError:  # It unpacks into a temporary file. A full disk must not cost the document.
+        return None
+    best = max(chances.values())
+    if best < _LEAST_PROBABILITY or best < _LEAST_LEAD * chances.get(doc.lang_, 1):
+        return None
+    name = _NAMES.get(doc.lang_, f"the language {doc.lang_!r}")
+    return (
+        f"The text does not look like {name}, which this model reads, so its events will be missed "
+        "or wrong. Translate it, or use a model trained on its language (--model, or load(PATH))."
+    )
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
