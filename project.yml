@@ -1,7 +1,8 @@
 title: spacy-eventcoref
 description: >-
   Train and evaluate event coreference pipelines. Corpora are downloaded from their pinned public
-  sources, or read from the folder that EVENTCOREF_DATA names.
+  sources, or read from the folder that EVENTCOREF_DATA names. Each workflow gets its own, so
+  `spacy project assets` has nothing to do.
 
 vars:
   seed: 0
@@ -69,7 +70,7 @@ commands:
   - name: en-package
     help: Build the library's wheel and the model's, and try them in a clean environment.
     script:
-      - python -m workflows.package training/en
+      - python -m workflows.package training/en --credits assets/credits.json
 
   - name: en-ship
     help: Replace the weights inside the library with the trained ones.
@@ -107,7 +108,9 @@ commands:
   - name: casie-package
     help: Build the wheels.
     script:
-      - python -m workflows.package training/casie --name eventcoref_casie
+      - >-
+        python -m workflows.package training/casie --name eventcoref_casie
+        --credits assets/credits.json
 
   - name: transformer-train
     help: Fine-tune an encoder and the components on CASIE, on a GPU if there is one.

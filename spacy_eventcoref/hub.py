@@ -1,5 +1,7 @@
-"""Downloads and the cache. A folder is either complete or absent, whatever interrupts it."""
+"""Download models, each as it is pinned in pins.json."""
 
+import hashlib
+import json
 import os
 import re
 import shutil
@@ -7,65 +9,35 @@ import subprocess
 import sys
 import zipfile
 import zlib
-from collections.abc import Callable
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any, Final
 
-from filelock import FileLock, Timeout
-from platformdirs import user_cache_path
 from spacy.about import __download_url__ as RELEASES_URL
 
+from .cache import announce, cache_folder, checksum, ensure_folder, find_flaw
 from .errors import EventCorefError, ModelError
 
 PIPELINE_VERSION = "3.8.0"
+PINS: Final[dict[str, dict[str, Any]]] = json.loads(
+    Path(__file__).with_name("pins.json").read_bytes()
+)
+"""By model: its `revision` or the SHA-256 of its `wheel`, and that of each of its `files`."""
 
 _PIPELINE_NAME = re.compile(r"[a-z]{2,3}(_[a-z0-9]+)+")
 _CONDA_PROGRAMS = ("micromamba", "mamba", "conda")
 _CONDA_TIMEOUT_SECONDS = 1800
 _TIMEOUT_SECONDS = 30
-_WHEEL_SHA256 = {
-    "en_core_web_md": "5e6329fe3fecedb1d1a02c3ea2172ee0fede6cea6e4aefb6a02d832dba78a310"
-}
 
 
 class DownloadError(EventCorefError):
     """A source could not be reached, or did not send what was asked for."""
 
 
-def announce(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
-
-
 def downloads_are_off() -> bool:
     switches = (os.environ.get(name, "") for name in ("EVENTCOREF_OFFLINE", "HF_HUB_OFFLINE"))
     return any(value.lower() in ("1", "true", "yes", "on") for value in switches)
-
-
-def ensure_folder(target: Path, build: Callable[[Path], Path]) -> Path:
-    """Create `target` once, even if several processes ask at the same time.
-
-    `build` gets an empty folder to work in, and returns the folder in it that becomes `target`.
-    """
-    if target.is_dir():
-        return target
-    target.parent.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(target.with_name(f"{target.name}.lock"))
-    try:
-        lock.acquire(timeout=1)
-    except Timeout:
-        announce(f"Waiting for another process that is downloading {target.name}.")
-        lock.acquire()
-    workspace = target.with_name(f"{target.name}.partial")
-    try:
-        if not target.is_dir():
-            # A killed process may have left its work behind.
-            shutil.rmtree(workspace, ignore_errors=True)
-            workspace.mkdir()
-            build(workspace).rename(target)
-    finally:
-        shutil.rmtree(workspace, ignore_errors=True)
-        lock.release()
-    return target
 
 
 def download(url: str, path: Path, sha256: str | None = None) -> Path:
@@ -81,12 +53,6 @@ def download(url: str, path: Path, sha256: str | None = None) -> Path:
         raise DownloadError(f"{url} could not be fetched ({error})") from error
 
 
-def cache_folder() -> Path:
-    """The folder in EVENTCOREF_CACHE, else the user's usual cache."""
-    chosen = os.environ.get("EVENTCOREF_CACHE")
-    return Path(chosen).expanduser().absolute() if chosen else user_cache_path("spacy-eventcoref")
-
-
 def base_pipeline(name: str, *, offline: bool = False) -> Path:
     """The folder of a spaCy pipeline such as `en_core_web_md`: installed, cached or downloaded."""
     if not _PIPELINE_NAME.fullmatch(name):
@@ -95,12 +61,13 @@ def base_pipeline(name: str, *, offline: bool = False) -> Path:
     if installed is not None:
         return installed
     target = cache_folder() / "pipelines" / f"{name}-{PIPELINE_VERSION}"
-    if not target.is_dir() and (offline or downloads_are_off()):
-        raise ModelError(f"{name} is not installed, and downloads are turned off. {_remedy(name)}")
-    ensure_folder(target, lambda workspace: _download_pipeline(name, workspace, target))
-    if not (target / "config.cfg").is_file():
-        raise ModelError(f"The cached copy of {name} is damaged. Delete {target} and try again.")
-    return target
+    expected = {"config.cfg": None, **_pinned_files(name)}
+    if not (offline or downloads_are_off()):
+        return ensure_folder(target, partial(_download_pipeline, name, target=target), expected)
+    if (flaw := find_flaw(target, expected)) is None:
+        return target
+    problem = f"{flaw} is damaged or missing" if target.exists() else f"{name} is not installed"
+    raise ModelError(f"{problem}, and downloads are turned off. {_remedy(name)}")
 
 
 def encoder_file(repo: str, filename: str, *, offline: bool = False) -> Path:
@@ -114,19 +81,53 @@ def encoder_file(repo: str, filename: str, *, offline: bool = False) -> Path:
 
     # Left alone, the files are shared with the other libraries that use the hub's own cache.
     cache = cache_folder() / "encoders" if os.environ.get("EVENTCOREF_CACHE") else None
-    cached = try_to_load_from_cache(repo, filename, cache_dir=cache)
-    if isinstance(cached, str):
-        return Path(cached)
-    command = f"hf download {repo} {filename}" + (f' --cache-dir "{cache}"' if cache else "")
+    revision, sha256 = PINS.get(repo, {}).get("revision"), _pinned_files(repo).get(filename)
+    cached = try_to_load_from_cache(repo, filename, cache_dir=cache, revision=revision)
+    is_cached = isinstance(cached, str)
+    if is_cached and _is_whole(Path(str(cached)), sha256):
+        return Path(str(cached))
+    command = f"hf download {repo} {filename}" + (f" --revision {revision}" if revision else "")
+    command += " --force-download" * is_cached + (f' --cache-dir "{cache}"' if cache else "")
     remedy = f"With a network connection, run: {command}"
+    problem = f"{cached} is damaged" if is_cached else f"{repo}/{filename} is not cached"
     if offline or downloads_are_off():
-        raise ModelError(f"{repo}/{filename} is not cached, and downloads are turned off. {remedy}")
-    announce(f"Downloading {filename} of {repo} from Hugging Face (once).")
+        raise ModelError(f"{problem}, and downloads are turned off. {remedy}")
+    announce(
+        f"{problem}. " * is_cached + f"Downloading {filename} of {repo} from Hugging Face (once)."
+    )
     try:
-        return Path(hf_hub_download(repo, filename, cache_dir=cache))
+        fetch = partial(hf_hub_download, repo, filename, cache_dir=cache, revision=revision)
+        path = Path(fetch(force_download=is_cached))
+        # A new link may lead to a damaged file that was there already.
+        if not _is_whole(path, sha256):
+            path = Path(fetch(force_download=True))
     except Exception as error:  # The hub passes on the errors of whichever HTTP client it uses.
         reason = str(error).strip().partition("\n")[0].rstrip(".")
         raise ModelError(f"Could not download {repo}/{filename}: {reason}. {remedy}") from error
+    if not _is_whole(path, sha256):
+        raise ModelError(f"{path} was downloaded with the wrong checksum. Check HF_ENDPOINT.")
+    return path
+
+
+def pinned_encoder(repo: str) -> str:
+    """The folder of a whole encoder at its pinned revision. Any other name stays as it is."""
+    if "config.json" not in _pinned_files(repo):
+        return repo
+    paths = {name: encoder_file(repo, name) for name in _pinned_files(repo)}
+    return str(paths["config.json"].parent)
+
+
+def _pinned_files(name: str) -> dict[str, str]:
+    return dict(PINS.get(name, {}).get("files", {}))
+
+
+def _is_whole(path: Path, sha256: str | None) -> bool:
+    """The hub stores a file under its checksum: SHA-256 if it is large, else git's."""
+    expected = sha256 or path.resolve().name
+    if re.fullmatch("[0-9a-f]{40}", expected):
+        data = path.read_bytes()
+        return hashlib.sha1(b"blob %d\0%b" % (len(data), data)).hexdigest() == expected
+    return not re.fullmatch("[0-9a-f]{64}", expected) or checksum(path) == expected
 
 
 def _remedy(name: str) -> str:
@@ -156,9 +157,13 @@ def _download_pipeline(name: str, workspace: Path, target: Path) -> Path:
             failures.append(str(error))
             continue
         pipeline = _pipeline_under(folder, name)
-        if pipeline is not None:
+        is_checked = fetch is _from_release and "wheel" in PINS.get(name, {})
+        if pipeline is None:
+            failures.append(f"the package from {source} holds no pipeline")
+        elif not is_checked and (flaw := find_flaw(pipeline, _pinned_files(name))):
+            failures.append(f"{flaw.relative_to(pipeline)} from {source} has the wrong checksum")
+        else:
             return pipeline
-        failures.append(f"the package from {source} holds no pipeline")
     raise ModelError(f"Could not download {name}: {'; '.join(failures)}. {_remedy(name)}")
 
 
@@ -166,7 +171,7 @@ def _from_release(name: str, folder: Path) -> None:
     release = f"{name}-{PIPELINE_VERSION}"
     url = f"{RELEASES_URL}/{release}/{release}-py3-none-any.whl"
     try:
-        wheel = download(url, folder / "release.whl", _WHEEL_SHA256.get(name))
+        wheel = download(url, folder / "release.whl", PINS.get(name, {}).get("wheel"))
         shutil.unpack_archive(wheel, folder, "zip")
     except (shutil.ReadError, zipfile.BadZipFile, zlib.error) as error:
         raise DownloadError(f"{url} is damaged ({error})") from error

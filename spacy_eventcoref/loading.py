@@ -1,11 +1,15 @@
 """Load the shipped English model, or a pipeline of your own."""
 
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Final
+from typing import Any, Final, TypeAlias
 
 import spacy
 import srsly
 from spacy.language import Language
+from spacy.util import dict_to_dot, dot_to_dict
+from spacy.vocab import Vocab
+from thinc.api import Config
 
 from . import factories  # noqa: F401  (a source checkout has no entry points)
 from .errors import EventCorefError, ModelError, check_version
@@ -16,22 +20,32 @@ SHIPPED_FORMAT_VERSION: Final = 1
 SHIPPED: Final = Path(__file__).parent / "models"
 MANIFEST: Final = "manifest.json"
 
+_SPACY_OPTIONS = ("vocab", "disable", "enable", "exclude", "config")
+_Names: TypeAlias = str | Iterable[str]
 
-def load(name: str | Path = "en", *, offline: bool = False) -> Language:
+
+def load(name: str | Path = "en", *, offline: bool = False, **options: Any) -> Language:
     """Load "en", the folder of a saved pipeline, or an installed pipeline package.
 
     The English model's base pipeline and encoder are downloaded once if they are not at hand.
-    With `offline`, an error names the command to run instead.
+    With `offline`, an error names the command to run instead. `options` are those of `spacy.load`,
+    which calls this function for the name "spacy_eventcoref".
     """
-    if name == "en":
-        return _load_shipped(SHIPPED / "en", offline)
+    for option in sorted(options.keys() - _SPACY_OPTIONS):
+        raise TypeError(f"load() got an unexpected keyword argument {option!r}")
+    if name in ("en", __package__):
+        return _load_shipped(SHIPPED / "en", offline, **options)
     if not (Path(name, "config.cfg").is_file() or spacy.util.is_package(str(name))):
         raise ModelError(
             f"There is no model {str(name)!r}. Give 'en', the name of an installed pipeline, or a "
             "folder that holds config.cfg."
         )
+    return _load_saved(Path(name) if Path(name).is_dir() else str(name), **options)
+
+
+def _load_saved(name: str | Path, **options: Any) -> Language:
     try:
-        return spacy.load(Path(name) if Path(name).is_dir() else str(name))
+        return spacy.load(name, **options)
     except EventCorefError:
         raise
     except Exception as error:  # Each of spaCy's file readers fails in its own way.
@@ -42,20 +56,43 @@ def load(name: str | Path = "en", *, offline: bool = False) -> Language:
         ) from error
 
 
-def _load_shipped(folder: Path, offline: bool) -> Language:
+def _load_shipped(
+    folder: Path,
+    offline: bool,
+    *,
+    vocab: Vocab | bool = True,
+    disable: _Names = (),
+    enable: _Names = (),
+    exclude: _Names = (),
+    config: Mapping[str, Any] | None = None,
+) -> Language:
     """The package holds only our own components; they are added to the base pipeline."""
     manifest = srsly.read_json(folder / MANIFEST)
     check_version(manifest.get("format_version"), SHIPPED_FORMAT_VERSION, str(folder / MANIFEST))
+    disabled, enabled, excluded = (
+        [x] if isinstance(x, str) else [*x] for x in (disable, enable, exclude)
+    )
+    overrides = dot_to_dict(dict_to_dot(dict(config or {}), for_overrides=True))
+    ours = {name: overrides.get("components", {}).pop(name, {}) for name in manifest["components"]}
     base = base_pipeline(manifest["base"], offline=offline)
-    nlp = spacy.load(base, exclude=["senter"], disable=["ner"])
-    for name, config in manifest["components"].items():
-        settings = {key: value for key, value in config.items() if key != "factory"}
-        first = True if config["factory"] == "eventcoref_sentences" else None
-        component: Any = nlp.add_pipe(config["factory"], name, config=settings, first=first)
-        if isinstance(component, TokenEncoder):
-            component.fetch(offline=offline)
-        elif hasattr(component, "from_disk"):
-            component.from_disk(folder / name)
-    nlp.meta.update(manifest["meta"])
-    nlp.batch_size = manifest["batch_size"]
+    nlp = _load_saved(base, vocab=vocab, exclude=["senter", *excluded], config=overrides)
+    for name, saved in manifest["components"].items():
+        if name not in excluded:
+            _add(nlp, name, Config(saved).merge(ours[name]), folder / name, offline)
+    for name in nlp.pipe_names:
+        if name in disabled or (name not in enabled if enabled else name == "ner"):
+            nlp.disable_pipe(name)
+    sources = [*manifest["meta"]["sources"], *nlp.meta.get("sources", ())]
+    nlp.meta.update(manifest["meta"], sources=sources)
+    nlp.batch_size = overrides.get("nlp", {}).get("batch_size", manifest["batch_size"])
     return nlp
+
+
+def _add(nlp: Language, name: str, config: Config, folder: Path, offline: bool) -> None:
+    factory = config.pop("factory")
+    first = True if factory == "eventcoref_sentences" else None
+    component: Any = nlp.add_pipe(factory, name, config=config, first=first)
+    if isinstance(component, TokenEncoder):
+        component.fetch(offline=offline)
+    elif hasattr(component, "from_disk"):
+        component.from_disk(folder)

@@ -1,3 +1,4 @@
+import hashlib
 import os
 import subprocess
 import sys
@@ -5,6 +6,8 @@ import sys
 # Imported now, so that it does not keep the settings of these tests for all later ones.
 import huggingface_hub.constants  # noqa: F401
 import pytest
+import spacy
+from spacy.util import load_config
 
 from spacy_eventcoref import hub
 from spacy_eventcoref.errors import ModelError
@@ -50,6 +53,10 @@ def install_conda(tmp_path):
         program.chmod(0o755)
 
     return install
+
+
+def sha256(data):
+    return hashlib.sha256(data).hexdigest()
 
 
 def content(pipeline):
@@ -110,10 +117,70 @@ def test_what_a_killed_process_left_is_not_used(site, tmp_path):
     assert content(base_pipeline(NAME)) == "from the release"
 
 
-def test_a_damaged_cache_says_what_to_delete(tmp_path):
-    (tmp_path / "cache" / "pipelines" / RELEASE).mkdir(parents=True)
-    with pytest.raises(ModelError, match=f"Delete .*{RELEASE}"):
+@pytest.mark.parametrize("name", ["config.cfg", ".checksums.json"])
+@pytest.mark.parametrize("damaged", [b"", b"from the releasE"])
+def test_a_damaged_file_is_named_and_fetched_again(site, capsys, name, damaged):
+    site.files[WHEEL] = PACKAGE
+    path = base_pipeline(NAME) / name
+    path.write_bytes(damaged)
+    with pytest.raises(ModelError, match=f"{RELEASE}.{name} is damaged.*turned off"):
+        base_pipeline(NAME, offline=True)
+    assert content(base_pipeline(NAME)) == "from the release"
+    assert f"{path} is damaged" in capsys.readouterr().err
+    assert base_pipeline(NAME) and site.requests == [WHEEL] * 2
+
+
+@pytest.mark.parametrize("held", [None, "from the", "from the release"])
+def test_a_folder_without_a_record_is_held_to_the_pins(site, tmp_path, monkeypatch, held):
+    monkeypatch.setitem(hub.PINS, NAME, {"files": {"config.cfg": sha256(b"from the release")}})
+    site.files[WHEEL] = PACKAGE
+    folder = tmp_path / "cache" / "pipelines" / RELEASE
+    folder.mkdir(parents=True)
+    if held:
+        (folder / "config.cfg").write_text(held)
+    assert content(base_pipeline(NAME)) == "from the release"
+    assert bool(site.requests) == (held != "from the release")
+
+
+@pytest.mark.parametrize("wheel", [{}, {"wheel": "0" * 64}])
+def test_a_pipeline_that_changed_upstream_is_refused(site, install_conda, monkeypatch, wheel):
+    monkeypatch.setitem(hub.PINS, NAME, {"files": {"config.cfg": sha256(b"as pinned")}, **wheel})
+    site.files[WHEEL] = PACKAGE
+    install_conda(UNPACKING_CONDA)
+    with pytest.raises(ModelError, match=r"config\.cfg from conda-forge has the wrong checksum"):
         base_pipeline(NAME)
+
+
+def test_an_encoder_comes_from_its_pinned_revision_and_is_mended(site):
+    revision = "0" * 40
+    pin = {"revision": revision, "files": {"model.onnx": sha256(b"weights"), "changed": "1" * 64}}
+    site.files = {
+        "/maker/tiny/resolve/main/model.onnx": b"newer",
+        f"/maker/tiny/resolve/{revision}/model.onnx": b"weights",
+        f"/maker/tiny/resolve/{revision}/changed": b"other",
+    }
+    printed, messages = start(
+        f"d.PINS['maker/tiny'] = {pin}\n"
+        "get = lambda **options: d.encoder_file('maker/tiny', 'model.onnx', **options)\n"
+        "print(get().read_text())\n"
+        "get().write_text('weig')\n"
+        "try: get(offline=True)\n"
+        "except d.ModelError as error: print(error)\n"
+        "print(get().read_text())\n"
+        "d.encoder_file('maker/tiny', 'changed')"
+    ).communicate()
+    first, refusal, mended = printed.splitlines()
+    assert first == mended == "weights"
+    assert "model.onnx is damaged" in refusal and f"--revision {revision} --force" in refusal
+    assert "model.onnx is damaged" in messages and "with the wrong checksum" in messages
+
+
+def test_every_model_that_a_config_names_is_pinned(pytestconfig):
+    paths = [load_config(path)["paths"] for path in (pytestconfig.rootpath / "configs").iterdir()]
+    named = {found.get(key) for found in paths for key in ("base", "encoder")} - {None}
+    encoder = spacy.blank("en").create_pipe("eventcoref_encoder")
+    assert named | {encoder.repo} == hub.PINS.keys()
+    assert hub.PINS[encoder.repo]["files"].keys() == set(encoder.files.values())
 
 
 def test_two_processes_with_an_empty_cache_share_one_download(site):

@@ -15,6 +15,7 @@ ROOT = Path(__file__).parents[1] / PACKAGE
 # A part may import only from the rows above its own.
 ROWS = [
     {"arrays", "errors", "lazy"},
+    {"cache"},
     {"doc", "hub", "metrics", "mln"},
     {"formats"},
     {"evaluation", "scorers"},

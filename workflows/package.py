@@ -41,9 +41,16 @@ def main(
     check: Annotated[
         bool, typer.Option(help="Install and load the wheels in a clean environment.")
     ] = True,
+    credits: Annotated[
+        Path | None, typer.Option(help="A JSON list of the data's sources, for meta.", exists=True)
+    ] = None,
 ) -> None:
     """Build two wheels that install with `pip install --find-links OUTPUT LANG_NAME`."""
     meta = _package_meta(pipeline, name, version, extra or [])
+    if credits:
+        known = meta.get("sources") or []
+        listed = json.loads(credits.read_text(encoding="utf-8"))
+        meta["sources"] = [*known, *(source for source in listed if source not in known)]
     output.mkdir(parents=True, exist_ok=True)
     _call("Building the library's wheel", "-m", "build", "--wheel", "-o", output, _REPOSITORY)
     typer.echo(_build_model(pipeline, meta, output))

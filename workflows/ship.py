@@ -12,6 +12,7 @@ from spacy_eventcoref import loading
 from spacy_eventcoref.doc.layers import LAYERS
 
 SHIPPED = loading.SHIPPED / "en"
+CREDITS = Path(__file__).parents[1] / "assets" / "credits.json"
 WITH_WEIGHTS = (*LAYERS, "joint_mln")
 WITHOUT_WEIGHTS = ("eventcoref_sentences", "eventcoref_encoder")
 
@@ -38,6 +39,7 @@ def install(pipeline: Path, base: str = "en_core_web_md") -> None:
             "email": "",
             "url": "",
             "performance": {},
+            "sources": srsly.read_json(CREDITS),
         },
         "components": {name: config["components"][name] for name in ours},
     }

@@ -10,8 +10,9 @@ from pathlib import Path, PurePosixPath
 from typing import Final
 from urllib.parse import quote
 
+from spacy_eventcoref.cache import announce, ensure_folder
 from spacy_eventcoref.formats.source import SPLITS
-from spacy_eventcoref.hub import DownloadError, announce, download, downloads_are_off, ensure_folder
+from spacy_eventcoref.hub import DownloadError, download, downloads_are_off
 
 GITHUB = "https://github.com"
 
@@ -92,11 +93,18 @@ def locate(corpus: Corpus, downloads: Path) -> Path:
     try:
         return ensure_folder(downloads / f"{corpus.folder}-{pins}", lambda f: _fetch(corpus, f))
     except (DownloadError, zipfile.BadZipFile, zlib.error) as error:
-        origins = " and ".join(f"{GITHUB}/{s.repo} (commit {s.commit})" for s in corpus.sources)
+        origins = "; and ".join(map(_by_hand, corpus.sources))
         raise DownloadError(
-            f"Could not download {corpus.folder}: {error}. Get it from {origins}, unpack it in a "
-            f"folder named {corpus.folder}, and set EVENTCOREF_DATA to the folder above that."
+            f"Could not download {corpus.folder}: {error}. Get {origins}. Put only those in a "
+            f"folder named {corpus.folder}, under the same paths, and unpack any zip among them. "
+            "Then set EVENTCOREF_DATA to the folder above that."
         ) from error
+
+
+def _by_hand(source: Source) -> str:
+    """The rest of a repository may be other corpora, or other copies of this one."""
+    wanted = ", ".join(source.files or source.keep)
+    return f"{wanted} from {GITHUB}/{source.repo} (commit {source.commit})"
 
 
 def _fetch(corpus: Corpus, workspace: Path) -> Path:

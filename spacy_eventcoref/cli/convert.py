@@ -44,8 +44,18 @@ def convert(
         bool, typer.Option("--automatic", help="conll2012: prefer *auto_conll files.")
     ] = False,
     all_genres: Annotated[
-        bool, typer.Option("--all-genres", help="gum: also those without an open licence.")
+        bool,
+        typer.Option(
+            "--all-genres", help="gum: also those without an open licence. ontogum: Reddit."
+        ),
     ] = False,
+    all_documents: Annotated[
+        bool, typer.Option("--all-documents", help="umr, gvc: not only the usual selection.")
+    ] = False,
+    triggers: Annotated[
+        list[str] | None,
+        typer.Option(metavar="LABEL", help="brat: spans with this label are events. Repeatable."),
+    ] = None,
 ) -> None:
     """Convert an annotated corpus for training or evaluation."""
     if output.suffix != ".spacy":
@@ -65,6 +75,8 @@ def convert(
         "events": events,
         "automatic": automatic,
         "all_genres": all_genres,
+        "all_documents": all_documents,
+        "triggers": triggers or None,
     }
     from ..formats import ReadReport, read_corpus
     from ..formats.files import write_docs

@@ -28,7 +28,7 @@ def score(
         float, typer.Option(min=0, max=1, help="TBF: the least Dice overlap for such a mention.")
     ] = 1.0,
 ) -> None:
-    """Score a CoNLL-2012 or TBF file as the official scorers do."""
+    """Score a CoNLL-2012 or TBF file as the official scorers do, or a CorefUD file."""
     from ..evaluation.responses import score_files
     from ..evaluation.tables import file_report
 

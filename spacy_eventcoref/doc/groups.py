@@ -86,7 +86,7 @@ class Groups:
     def spans(self, layer: MentionLayer) -> list[SpanRow]:
         """The bare spans of the layer's group."""
         if layer not in self._spans:
-            self._spans[layer] = _rows(self._group(self.key(layer)))
+            self._spans[layer] = _rows(self.doc.spans.get(self.key(layer), ()))
         return self._spans[layer]
 
     def mentions(self, layer: MentionLayer) -> list[Mention]:
@@ -102,7 +102,10 @@ class Groups:
         # Another tool's clusters have no ids; they are matched by offsets.
         by_offsets = {(mention.start, mention.end): mention.id for mention in reversed(mentions)}
         chains = (
-            {span.id_ or by_offsets.get((span.start, span.end), "") for span in self._group(key)}
+            {
+                span.id_ or by_offsets.get((span.start, span.end), "")
+                for span in _in_place(self.doc.spans[key])
+            }
             for key in self._chain_keys(layer)
         )
         return _in_order((ids & position.keys() for ids in chains), position)
@@ -115,7 +118,7 @@ class Groups:
         trigger_ids = {trigger.id for trigger in self.mentions("event_triggers")}
         details = self._details("event_arguments")
         arguments = []
-        for span in self._group(self.key("event_arguments")):
+        for span in _in_place(self.doc.spans.get(self.key("event_arguments"), ())):
             extra = details.get(span.id_)
             if extra is None:
                 raise MissingAnnotationError(
@@ -180,18 +183,6 @@ class Groups:
         self._write_group(self.key("event_arguments"), spans)
         self._write_details("event_arguments", details)
 
-    def _group(self, key: str) -> list[Span]:
-        """A retokenizer leaves a span its token offsets and its characters, which then disagree."""
-        try:
-            spans = list(self.doc.spans.get(key, ()))
-        except IndexError:
-            raise RetokenizedError from None
-        for span in filter(len, spans):
-            first, last = self.doc[span.start], self.doc[span.end - 1]
-            if (first.idx, last.idx + len(last)) != (span.start_char, span.end_char):
-                raise RetokenizedError
-        return spans
-
     def _chain_keys(self, layer: Layer) -> list[str]:
         """The numbered keys that hold the layer's chains, in numeric order."""
         prefix = f"{self.key(layer)}_"
@@ -233,8 +224,21 @@ def as_span(doc: Doc, mention: Mention) -> Span:
     return Span(doc, mention.start, mention.end, mention.label, span_id=mention.id)
 
 
+def _in_place(group: Iterable[Span]) -> list[Span]:
+    """A retokenizer leaves a span its token offsets and its characters, which then disagree."""
+    try:
+        spans = list(group)
+    except IndexError:
+        raise RetokenizedError from None
+    for span in filter(len, spans):
+        last = span[-1]
+        if (span[0].idx, last.idx + len(last)) != (span.start_char, span.end_char):
+            raise RetokenizedError
+    return spans
+
+
 def _rows(group: Iterable[Span]) -> list[SpanRow]:
-    return [(span.id_, span.start, span.end, span.label_) for span in group]
+    return [(span.id_, span.start, span.end, span.label_) for span in _in_place(group)]
 
 
 def _build_mentions(

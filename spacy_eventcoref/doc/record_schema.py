@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, mod
 
 from .drafts import Range
 from .layers import Layer
+from .offsets import is_whole_words, recounted
 from .validation import JsonObject, Whole
 
 _COUNTING = "Offsets count characters from 0, and the end is exclusive."
@@ -61,6 +62,7 @@ class Span(JsonObject):
                 f'the field "{"start" if start is None else "end"}" is missing. Add it.'
             )
         end = start + len(quoted or "") if self.end is None else self.end
+        _check_units(text, (start, end), quoted)
         self._extent = _inside((start, end), info)
         if quoted is not None and _composed(quoted) != _composed(found := text[start:end]):
             raise ValueError(
@@ -148,6 +150,21 @@ class Record(JsonObject):
             if values and len(values) != len(self.tokens or ()):
                 raise ValueError(f'"{name}" needs one entry for each of the "tokens".')
         return self
+
+
+def _check_units(text: str, extent: Range, quoted: str | None) -> None:
+    """After an emoji, a browser's offsets would mark a piece of the word and of the next."""
+    found = text[slice(*extent)]
+    if quoted == found or (quoted is None and is_whole_words(text, extent)):
+        return
+    for unit, meant in recounted(text, extent):
+        words = text[slice(*meant)]
+        if is_whole_words(text, meant) and quoted in (None, words):
+            raise ValueError(
+                f"the text at {list(extent)} is {found!r}. It seems that the offsets count {unit}, "
+                f"and mean {words!r}: write {list(meant)}. If {found!r} is meant, add it as "
+                f'"text". {_COUNTING}'
+            )
 
 
 def _composed(text: str) -> str:

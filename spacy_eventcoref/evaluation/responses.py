@@ -1,4 +1,4 @@
-"""Score a CoNLL-2012 or TBF response against its key. Needs no spaCy."""
+"""Score a CoNLL-2012, CorefUD or TBF response against its key."""
 
 import re
 from collections.abc import Hashable, Mapping
@@ -7,18 +7,22 @@ from typing import Any, TypeVar
 
 from ..errors import InputError
 from ..formats import conll_syntax, tbf_syntax
-from ..formats.conll_syntax import ConllDocument
-from ..formats.files import read_text
+from ..formats.files import read_text, split_lines
 from ..formats.tbf_syntax import TbfDocument
 from ..metrics import kbp
 from ..metrics.coreference import CoreferenceCounts, count_coreference
+from .chained import Chained, conll_documents, corefud_documents
 
-_MARKERS = {"conll": conll_syntax.BEGIN_MARKER, "tbf": tbf_syntax.BEGIN_MARKER}
-_FORMAT_NAMES = {"conll": "CoNLL-2012", "tbf": "TBF"}
+_MARKERS = {
+    "conll": conll_syntax.BEGIN_MARKER,
+    "tbf": tbf_syntax.BEGIN_MARKER,
+    "corefud": r"\d+(\t[^\t\n]+){9}\s*$",
+}
+_FORMAT_NAMES = {"conll": "CoNLL-2012", "tbf": "TBF", "corefud": "CorefUD"}
 _NAMES_SHOWN = 3
 _LONGEST_MENTION = 100_000
 
-_Document = TypeVar("_Document", ConllDocument, TbfDocument)
+_Document = TypeVar("_Document", Chained, TbfDocument)
 
 
 def score_files(
@@ -30,7 +34,7 @@ def score_files(
     min_overlap: float = 1.0,
 ) -> dict[str, Any]:
     """The coreference scores, with `format`, `documents`, `warnings` and, for TBF, `nuggets`."""
-    key_text, response_text = read_text(key), read_text(response)
+    key_text, response_text = ("\n".join(split_lines(read_text(x))) for x in (key, response))
     kind = _format_of(key_text, key)
     if response_text.strip() and (response_kind := _format_of(response_text, response)) != kind:
         raise InputError(
@@ -38,10 +42,11 @@ def score_files(
             "Give two files of the same format."
         )
     files = _Files(key, response)
-    if kind == "conll":
-        scores = _score_conll(key_text, response_text, files)
-    else:
+    if kind == "tbf":
         scores = _score_tbf(key_text, response_text, files, offsets, attributes, min_overlap)
+    else:
+        parse = conll_documents if kind == "conll" else corefud_documents
+        scores = _score_chains(parse(key_text, key), parse(response_text, response), files)
     return {**scores, "format": kind, "warnings": files.warnings}
 
 
@@ -81,56 +86,30 @@ def _format_of(text: str, path: Path) -> str:
         if re.search(f"^[ \t]*{marker}", text, re.MULTILINE):
             return kind
     raise InputError(
-        f"{path} is neither CoNLL-2012 nor TBF. Start each document with "
-        f"'{_MARKERS['conll']} (NAME); part 000' or '{_MARKERS['tbf']} ID'."
+        f"{path} is neither CoNLL-2012 nor TBF nor CorefUD. Start each document with "
+        f"'{_MARKERS['conll']} (NAME); part 000' or '{_MARKERS['tbf']} ID', or give the ten "
+        "columns of CoNLL-U."
     )
 
 
-def _score_conll(key_text: str, response_text: str, files: _Files) -> dict[str, Any]:
-    key, response = (
-        {f"{d.name} part {d.part}": d for d in conll_syntax.parse_conll(text, str(path))}
-        for text, path in ((key_text, files.key), (response_text, files.response))
-    )
+def _score_chains(
+    key: Mapping[str, Chained], response: Mapping[str, Chained], files: _Files
+) -> dict[str, Any]:
     total = CoreferenceCounts()
     for gold, found in files.pair(key, response):
         found_chains = []
         if found is not None:
-            _check_lengths(gold, found, files)
-            found_chains = _distinct_chains(found, files.response, files.warnings)
-        total += count_coreference(_distinct_chains(gold, files.key, files.warnings), found_chains)
+            if found.tokens != gold.tokens:
+                files.warnings.append(
+                    f"{files.response}:{found.line}: document {found.name!r} has {found.tokens} "
+                    f"tokens, but {gold.tokens} in the key. Mentions are compared by position, so "
+                    "check the tokenisation."
+                )
+            found_chains = found.distinct_chains(files.response, files.warnings)
+        total += count_coreference(gold.distinct_chains(files.key, files.warnings), found_chains)
+    if not any(document.chains for document in key.values()):
+        files.warnings.append(f"{files.key} marks no mention. Is it the key?")
     return {**total.scores(), "documents": len(key)}
-
-
-def _check_lengths(gold: ConllDocument, found: ConllDocument, files: _Files) -> None:
-    expected, actual = (sum(map(len, document.sentences)) for document in (gold, found))
-    if actual != expected:
-        files.warnings.append(
-            f"{files.response}:{found.line}: document {found.name!r} has {actual} tokens, but "
-            f"{expected} in the key. Mentions are compared by position, so check the tokenisation."
-        )
-
-
-def _distinct_chains(
-    document: ConllDocument, path: Path, warnings: list[str]
-) -> list[set[tuple[int, int]]]:
-    """A repeated span stays in the first of its chains."""
-    seen: set[tuple[int, int]] = set()
-    chains = []
-    for chain in document.chains:
-        chains.append(set(chain) - seen)
-        seen.update(chain)
-    repeats = sum(map(len, document.chains)) - len(seen)
-    if repeats:
-        warnings.append(
-            f"{path}:{document.line}: document {document.name!r} repeats {repeats} span(s). "
-            "Each counts once, in the first of its chains."
-        )
-    warnings.extend(
-        f"{path}:{line}: one mention ends and another of its chain starts on this word, and so "
-        "they are scored. The official scorer reads a one-word mention inside a long one."
-        for line in document.overlap_lines
-    )
-    return chains
 
 
 def _score_tbf(

@@ -27,7 +27,8 @@ _SYSTEM_NAMES = {"same_lemma": "same-lemma", "pipeline": "pipeline", "joint": "j
 
 def file_report(scores: _Scores) -> str:
     """The result of `files.score_files`."""
-    kind = f"TBF, offsets in {scores['offsets']}" if scores["format"] == "tbf" else "CoNLL-2012"
+    kinds = {"conll": "CoNLL-2012", "corefud": "CorefUD, by exact span and with singletons"}
+    kind = kinds.get(scores["format"]) or f"TBF, offsets in {scores['offsets']}"
     blocks = [f"{_documents(scores['documents'])}; {kind}."]
     if "nuggets" in scores:
         rows = [["nuggets", "P", "R", "F1", "macro P", "macro R", "macro F1"]]

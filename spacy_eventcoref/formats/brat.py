@@ -2,36 +2,28 @@
 
 import re
 import warnings
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from ..doc.drafts import Draft, DraftArgument, DraftMention, Range
+from ..doc.drafts import Draft, DraftArgument, DraftMention
 from ..doc.layers import LAYERS, REALIS_VALUES
-from ..errors import InputError
+from ..errors import EventCorefError, InputError
+from .brat_syntax import Standoff, parse_standoff
 from .chains import chains_of
-from .files import split_lines
+from .flags import complete_flags
 from .quotes import best_version, locate_parts
 from .source import Source, beside, stem
 
-_SPAN = re.compile(r"(T\S*)\s+(\S+) (\d+ \d+(?:;\d+ \d+)*)(?:\s+(.*))?")
-_PAIR = re.compile(r"(.+):([^:]+)")
+_NEGATION = ("negation", "negated", "polarity")
+# In PropBank and FrameNet, Arg1 and Party_1 are roles of their own.
+_NUMBERED_BY_DESIGN = re.compile(r"((.*[-_.])?(a|arg|argument)|.*[-_])", re.I)
 _COREFERENCE = re.compile(
     r"(event|entity)?[-_]?(coref.*|same([-_]?as)?|equiv|alias|identity)", re.I
 )
 
 
-@dataclass
-class _Standoff:
-    """The lines of one .ann file by kind, each with its place."""
-
-    spans: dict[str, tuple[str, list[Range], str]] = field(default_factory=dict)
-    events: list[tuple[str, str, list[tuple[str, str]]]] = field(default_factory=list)
-    attributes: list[tuple[str, list[str]]] = field(default_factory=list)
-    relations: list[tuple[str, str, list[str]]] = field(default_factory=list)
-
-
-def read(source: Source) -> Iterator[Draft]:
+def read(source: Source, *, triggers: str | Collection[str] = ()) -> Iterator[Draft]:
+    """`triggers` has the labels of plain spans that are events; a string has commas between."""
     paths = source.files("*.ann")
     if source.path.is_dir():
         annotated = {path.with_name(stem(path)) for path in paths}
@@ -39,7 +31,14 @@ def read(source: Source) -> Iterator[Draft]:
             warnings.warn(
                 f"Passed over {len(bare)} texts without .ann, as {bare[0]}.", stacklevel=2
             )
-    drafts = {path: _draft(source, path) for path in paths}
+    standoffs = {path: parse_standoff(source.text(path), path) for path in paths}
+    labels = sorted({span[0] for found in standoffs.values() for span in found.spans.values()})
+    wanted = _trigger_labels(triggers, labels)
+    roles = _unnumbered_roles(standoffs.values())
+    drafts = {path: _draft(source, path, found, wanted, roles) for path, found in standoffs.items()}
+    attributes = [fields for found in standoffs.values() for _, fields in found.attributes]
+    is_binary = any(fields[0].lower() in _NEGATION and not fields[2:] for fields in attributes)
+    complete_flags(drafts.values(), is_binary=is_binary)
     # brat declares no layers: one counts as annotated if any document has it.
     present = {
         "entity_mentions": any(draft.entities for draft in drafts.values()),
@@ -48,55 +47,58 @@ def read(source: Source) -> Iterator[Draft]:
         "event_arguments": any(draft.arguments for draft in drafts.values()),
         "event_coref": any(draft.event_chains for draft in drafts.values()),
     }
+    if labels and not present["event_triggers"]:
+        warnings.warn(
+            f"{source.path} has no events, so all its spans are entities. If some are events, name "
+            f"their labels with --triggers, out of: {', '.join(labels)}.",
+            stacklevel=2,
+        )
     for path, draft in drafts.items():
         draft.meta["layers"] = [layer for layer in LAYERS if present[layer]]
         if source.wants(source.split_of(path)):
             yield draft
 
 
-def _parse(source: Source, path: Path) -> _Standoff:
-    standoff, seen = _Standoff(), set()
-    for number, line in enumerate(map(str.strip, split_lines(source.text(path))), start=1):
-        if not line or line[0] in "#N":
-            continue
-        place = f"{path}, line {number}"
-        name, *fields = line.split()
-        if name in seen and name != "*":
-            raise InputError(f"{place}: the id {name} occurs twice. Give each line its own.")
-        seen.add(name)
-        pairs = [(pair[1], pair[2]) for pair in map(_PAIR.fullmatch, fields) if pair]
-        if span := _SPAN.fullmatch(line):
-            parts = [(int(a), int(b)) for a, b in map(str.split, span[3].split(";"))]
-            standoff.spans[name] = span[2], parts, span[4] or ""
-        elif name[0] == "E" and fields and len(pairs) == len(fields):
-            standoff.events.append((place, name, pairs))
-        elif name[0] in "AM" and len(fields) >= 2:
-            standoff.attributes.append((place, fields))
-        elif name[0] in "R*" and len(fields) >= 3:
-            members = [member.rpartition(":")[2] for member in fields[1:]]
-            standoff.relations.append((place, fields[0], members))
-        else:
-            raise InputError(
-                f"{place} is no brat annotation. A span reads 'T1<tab>Label 0 5<tab>words'."
-            )
-    return standoff
+def _trigger_labels(given: str | Collection[str], labels: list[str]) -> set[str]:
+    items = [given] if isinstance(given, str) else given
+    wanted = {label.strip() for item in items for label in item.split(",")} - {""}
+    for label in sorted(wanted.difference(labels)):
+        raise EventCorefError(f"No span has the label {label!r}. Use {', '.join(labels)}.")
+    return wanted
 
 
-def _draft(source: Source, path: Path) -> Draft:
-    standoff = _parse(source, path)
-    quotes = [(parts[0], quoted) for _, parts, quoted in standoff.spans.values()]
+def _unnumbered_roles(standoffs: Collection[Standoff]) -> dict[str, str]:
+    """A repeated role is written Victim, Victim2, or by some tools Victim1, Victim2."""
+    roles = {role for found in standoffs for *_, pairs in found.events for role, _ in pairs[1:]}
+    bases = {role: role.rstrip("0123456789") for role in roles}
+    return {
+        role: base
+        for role, base in bases.items()
+        if base in roles
+        or (base and f"{base}1" in roles and not _NUMBERED_BY_DESIGN.fullmatch(base))
+    }
+
+
+def _draft(
+    source: Source, path: Path, standoff: Standoff, triggers: set[str], roles: dict[str, str]
+) -> Draft:
+    quotes = [(parts[0], quoted) for _, parts, quoted in standoff.spans.values() if parts]
     text = best_version([source.text(beside(path, f"{stem(path)}.txt"))], quotes)
     folder = source.path if source.path.is_dir() else source.path.parent
     doc_id = path.relative_to(folder).with_name(stem(path)).as_posix()
     draft = Draft(str(path), text, {"id": doc_id, "source": "brat"})
+    for reason, line in standoff.left_out:
+        draft.note("left out", reason, line)
     spans = {
         name: DraftMention(
-            name, locate_parts(draft, text, parts, quoted, name) if quoted else parts, label
+            name,
+            locate_parts(draft, text, parts, quoted, name) if quoted and parts else parts,
+            label,
         )
         for name, (label, parts, quoted) in standoff.spans.items()
     }
-    mentions = _add_mentions(draft, standoff, spans)
-    _add_arguments(draft, standoff, mentions)
+    mentions = _add_mentions(draft, standoff, spans, triggers)
+    _add_arguments(draft, standoff, mentions, roles)
     for place, (name, target, *values) in standoff.attributes:
         _set_attribute(draft, _named(mentions, target, place), name, values, place)
     _add_chains(draft, standoff, mentions)
@@ -110,7 +112,7 @@ def _named(mentions: dict[str, DraftMention], name: str, place: str) -> DraftMen
 
 
 def _add_mentions(
-    draft: Draft, standoff: _Standoff, spans: dict[str, DraftMention]
+    draft: Draft, standoff: Standoff, spans: dict[str, DraftMention], triggers: set[str]
 ) -> dict[str, DraftMention]:
     """Returns the mention of each id. That of a trigger's span is the first event on it."""
     mentions: dict[str, DraftMention] = {}
@@ -118,17 +120,19 @@ def _add_mentions(
         mentions[name] = DraftMention(name, _named(spans, span_id, place).parts, label)
         mentions.setdefault(span_id, mentions[name])
         draft.triggers.append(mentions[name])
-    draft.entities = [span for name, span in spans.items() if name not in mentions]
+    for name, span in spans.items():
+        if name not in mentions:
+            (draft.triggers if span.label in triggers else draft.entities).append(span)
     return spans | mentions
 
 
-def _add_arguments(draft: Draft, standoff: _Standoff, mentions: dict[str, DraftMention]) -> None:
+def _add_arguments(
+    draft: Draft, standoff: Standoff, mentions: dict[str, DraftMention], roles: dict[str, str]
+) -> None:
     entity_ids = {entity.id for entity in draft.entities}
     for place, name, (_, *pairs) in standoff.events:
-        roles = {role for role, _ in pairs}
-        for role, filler_id in pairs:
-            # brat writes a repeated role as Victim, Victim2. Arg0 and Arg1 are no repeats.
-            role = base if (base := role.rstrip("0123456789")) in roles else role
+        for written, filler_id in pairs:
+            role = roles.get(written, written)
             filler = _named(mentions, filler_id, place)
             if filler_id in entity_ids or not filler.parts:
                 draft.arguments.append(DraftArgument(name, role, entity_id=filler_id))
@@ -144,13 +148,13 @@ def _set_attribute(
         if value not in REALIS_VALUES:
             raise InputError(f"{place}: realis is {value!r}. Use {', '.join(REALIS_VALUES)}.")
         mention.realis = value
-    elif name.lower() in ("negation", "negated", "polarity"):
+    elif name.lower() in _NEGATION:
         mention.negated = value in ("", "true", "yes", "negative", "neg")
     else:
         draft.note("left out", "attribute other than realis or negation", f"{name} of {mention.id}")
 
 
-def _add_chains(draft: Draft, standoff: _Standoff, mentions: dict[str, DraftMention]) -> None:
+def _add_chains(draft: Draft, standoff: Standoff, mentions: dict[str, DraftMention]) -> None:
     entity_ids = {entity.id for entity in draft.entities}
     links: dict[bool, list[tuple[str, str]]] = {True: [], False: []}
     for place, name, members in standoff.relations:

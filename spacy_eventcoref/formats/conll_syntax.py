@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from ..errors import InputError
+from .files import split_lines
 
 BEGIN_MARKER = "#begin document"
 END_MARKER = "#end document"
@@ -42,8 +43,8 @@ def parse_conll(text: str, source: str) -> list[ConllDocument]:
     documents: dict[tuple[str, int], ConllDocument] = {}
     document = None
     in_sentence = False
-    for number, raw_line in enumerate(text.removeprefix("\ufeff").split("\n"), start=1):
-        line = raw_line.strip(" \t\r")
+    for number, raw_line in enumerate(split_lines(text.removeprefix("\ufeff")), start=1):
+        line = raw_line.strip(" \t")
         if line.startswith(BEGIN_MARKER):
             if document is not None:
                 raise _unfinished(document, source)

@@ -35,6 +35,19 @@ def read_file(source: Source, path: Path) -> Iterator[Draft]:
         yield _draft(path, document)
 
 
+def chains_by_position(path: Path, document: Document) -> list[list[frozenset[tuple[int, int]]]]:
+    """For scoring. Empty nodes are counted apart, since a response may lack them."""
+    nodes = [node for sentence in document.sentences for node in sentence]
+    positions, words, rank = [], 0, 0
+    for node in nodes:
+        words, rank = (words + 1, 0) if node.word else (words, rank + 1)
+        positions.append((words, rank))
+    chains: dict[str, list[frozenset[tuple[int, int]]]] = {}
+    for mention in _mentions(Draft(str(path), "", {}), nodes, document.fields):
+        chains.setdefault(mention.chain, []).append(frozenset(positions[n] for n in mention.nodes))
+    return list(chains.values())
+
+
 def _draft(path: Path, document: Document) -> Draft:
     layout = lay_out(
         [[node.word for node in sentence] for sentence in document.sentences],

@@ -15,6 +15,8 @@ _TRUSTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", 
 # Offered only so that other scripts are not taken for Windows-1252. A script has several
 # encodings, and a guess among them is not safe.
 _OTHER_SCRIPTS = ("gb18030", "big5", "shift_jis", "euc-kr", "cp1251", "cp1253", "cp1255", "cp1256")
+# These differ from Windows-1252 in too few bytes to be told from it, so they are read as that.
+_OTHER_LATIN = ("cp1250", "iso8859-2", "mac-roman")
 # Terminal codes and DOS's end-of-file mark would make a short text look binary.
 _WITHOUT_CONTROLS = bytes.maketrans(b"\x07\x1a\x1b", b"   ")
 _UTF8_LETTER = re.compile(rb"[\xc2-\xc5][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
@@ -64,7 +66,7 @@ def text_encoding(data: bytes, name: str, named: str | None = None) -> str:
             raise InputError(f"{name} is {kind}, not plain text. Extract its text first.")
     guess = chardet.detect(
         data.translate(_WITHOUT_CONTROLS),
-        include_encodings=_TRUSTED + _OTHER_SCRIPTS,
+        include_encodings=_TRUSTED + _OTHER_SCRIPTS + _OTHER_LATIN,
         max_bytes=len(data) + 1,
         compat_names=False,
     )["encoding"]
@@ -72,7 +74,7 @@ def text_encoding(data: bytes, name: str, named: str | None = None) -> str:
         raise InputError(
             f"{name} is a binary file, not plain text. If it is text, name its --encoding."
         )
-    return named or str(guess)
+    return named or ("cp1252" if guess in _OTHER_LATIN else str(guess))
 
 
 def is_wide(encoding: str) -> bool:

@@ -1,5 +1,6 @@
 """GUM's entities and chains, singletons included, from its CoNLL-U files."""
 
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,10 +15,19 @@ OPEN_GENRES = ("academic", "bio", "court", "interview", "news", "voyage")
 def read(source: Source, *, all_genres: bool = False) -> Iterator[Draft]:
     """The genres under open licences, unless `all_genres` is set."""
     for name, path in documents(source, "dep", "*.conllu").items():
-        if all_genres or genre(name) in OPEN_GENRES:
+        if genre(name) in OPEN_GENRES or (all_genres and has_words(source, path)):
             for draft in corefud.read_file(source, path):
                 draft.meta["source"] = "gum"
                 yield draft
+
+
+def has_words(source: Source, path: Path) -> bool:
+    """The repository has Reddit's posts with an underscore for each letter."""
+    rows = (line.split("\t") for line in split_lines(source.text(path)))
+    if any(row[1].strip("_") for row in rows if row[1:] and row[0].isdecimal()):
+        return True
+    warnings.warn(f"Passed over {path}, whose words are blanked out.", stacklevel=2)
+    return False
 
 
 def genre(name: str) -> str:

@@ -16,6 +16,7 @@ from .source import Source
 _PARAGRAPH_END = "//n"
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _HEADLINE = 1
+_USUAL = "GVC-prep/output_data/val"
 
 _Sentences = dict[int, dict[int, str]]
 
@@ -28,12 +29,17 @@ class _Mention(JsonObject):
     tokens_number: list[int] = []
 
 
-def read(source: Source) -> Iterator[Draft]:
+def read(source: Source, *, all_documents: bool = False) -> Iterator[Draft]:
+    paths = _inside(source.files("dataset.conll"), "GVC-prep")
+    if not all_documents:
+        paths = source.selected(paths, [path for path in paths if path.parent.match(_USUAL)])
     articles: dict[str, tuple[Path, _Sentences]] = {}
-    for path in source.files("dataset.conll"):
+    for path in paths:
         articles.update({key: (path, found) for key, found in _articles(source, path).items()})
     mentions: dict[str, list[_Mention]] = {key: [] for key in articles}
-    for path in source.companions("event_mentions.json"):
+    companions = _inside(source.companions("event_mentions.json"), "GVC-prep")
+    folders = {path.parent for path in paths}
+    for path in [found for found in companions if found.parent in folders] or companions:
         for mention in source.json(path, RootModel[list[_Mention]]).root:
             key = mention.conll_doc_key
             if key not in mentions:
@@ -45,6 +51,11 @@ def read(source: Source) -> Iterator[Draft]:
         position = incidents.index(_incident(key))
         if source.wants("test" if position % 4 == 0 else "dev" if position % 8 == 1 else "train"):
             yield _draft(f"{path}, {key}", key, sentences, mentions[key])
+
+
+def _inside(paths: list[Path], folder: str) -> list[Path]:
+    """The repository that GVC comes from holds a dozen other corpora under the same file names."""
+    return [path for path in paths if folder in path.parts] or paths
 
 
 def _incident(key: str) -> str:

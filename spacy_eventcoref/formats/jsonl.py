@@ -10,6 +10,7 @@ from ..doc.layers import LAYERS
 from ..doc.record_parsing import parse_record
 from ..doc.records import to_dict
 from .files import read_json_lines
+from .flags import complete_flags
 from .source import Source, stem
 
 
@@ -27,6 +28,7 @@ def json_line(record: object) -> str:
 def read(source: Source) -> Iterator[Draft]:
     drafts: list[tuple[str | None, Draft]] = []
     undeclared: list[Draft] = []
+    by_hand: list[Draft] = []
     for path in source.files("*.jsonl"):
         for number, (origin, record) in enumerate(read_json_lines(path, source.encoding), start=1):
             draft = parse_record(record, origin)
@@ -34,7 +36,10 @@ def read(source: Source) -> Iterator[Draft]:
             drafts.append((source.split_of(path), draft))
             if (record.get("meta") or {}).get("layers") is None:
                 undeclared.append(draft)
+            if "format_version" not in record:
+                by_hand.append(draft)
     _share_layers(undeclared)
+    complete_flags(by_hand)
     return (draft for split, draft in drafts if source.wants(split))
 
 

@@ -1,6 +1,7 @@
 """OntoGUM's chains, joined with GUM's trees, lemmas and speakers."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,10 +17,21 @@ from .source import Source
 _TREE_PIECE = re.compile(r"\(([^\s()]+)\s+[^\s()][^()]*\)|\(([^\s()]*)|\)")
 
 
-def read(source: Source) -> Iterator[Draft]:
+def read(source: Source, *, all_genres: bool = False) -> Iterator[Draft]:
+    """Every genre but Reddit, unless `all_genres` is set and its words have been restored."""
     trees = gum.documents(source, "const", "*.ptb")
     words = gum.documents(source, "dep", "*.conllu")
-    for name, path in gum.documents(source, "ontogum", "*.conll").items():
+    chains = gum.documents(source, "ontogum", "*.conll")
+    posts = [name for name in chains if gum.genre(name) == "reddit"]
+    if posts and not all_genres:
+        warnings.warn(
+            f"Passed over {len(posts)} Reddit posts, whose words GUM blanks out. If you have "
+            "restored them, add --all-genres.",
+            stacklevel=2,
+        )
+    for name, path in chains.items():
+        if name in posts and not (all_genres and gum.has_words(source, path)):
+            continue
         if name not in trees or name not in words:
             raise InputError(
                 f"{path} has no {name}.ptb in const/ or no {name}.conllu in dep/. "

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable
 
 from ..doc.drafts import Draft, Range
+from ..doc.offsets import cuts_a_word, is_whole_words, recounted
 
 MISMATCH = "offsets do not match the quoted text"
 MOVED = "offsets moved to the quoted text"
@@ -45,9 +46,9 @@ def locate_parts(
     draft: Draft, text: str, parts: list[Range], quoted: str, what: str
 ) -> list[Range]:
     """`locate` for a span that may be discontinuous. No parts come back if it is not found."""
-    written = " ".join(text[start:end] for start, end in parts)
-    # Converted KBP files quote the words of a span in any order.
-    if same_words(written, quoted) or sorted(written.split()) == sorted(quoted.split()):
+    if found_parts := _in_other_units(draft, text, parts, quoted, what):
+        return found_parts
+    if _fits(text, parts, quoted):
         return parts
     if len(parts) == 1:
         found = locate(draft, text, parts[0], quoted, what)
@@ -59,7 +60,14 @@ def locate_parts(
 def locate(draft: Draft, text: str, extent: Range, quoted: str | None, what: str) -> Range | None:
     """Where `quoted` stands in `text`: at `extent` or a few characters off. None gets a note."""
     start, end = extent
-    if quoted is None or (start >= 0 and same_words(text[start:end], quoted)):
+    if quoted is None:
+        return extent
+    if parts := _in_other_units(draft, text, [extent], quoted, what):
+        return parts[0]
+    first_line, *others = text[start:end].splitlines() or [""]
+    # A quote in a format of lines may stop at the span's first line break.
+    is_broken_off = others and same_words(first_line, quoted) and is_whole_words(text, extent)
+    if start >= 0 and (is_broken_off or same_words(text[start:end], quoted)):
         return extent
     if end > len(text) > start and quoted.startswith(text[start:]):
         draft.note("repaired", "span cut at the end of the text", what)
@@ -69,9 +77,39 @@ def locate(draft: Draft, text: str, extent: Range, quoted: str | None, what: str
     shifts = sorted(range(-min(reach, start), reach + 1), key=abs)
     for length in dict.fromkeys((len(quoted), end - start)):
         for shifted in (start + shift for shift in shifts):
-            if same_words(text[shifted : shifted + length], quoted):
+            moved = shifted, shifted + length
+            if same_words(text[slice(*moved)], quoted) and _is_safe(text, extent, moved):
                 draft.note("repaired", MOVED, what)
-                return shifted, shifted + length
+                return moved
     found = f"{what} quotes {quoted[:60]!r}, but [{start}, {end}] is {text[start:end][:60]!r}"
     draft.note("not aligned", MISMATCH, found)
     return None
+
+
+def _fits(text: str, parts: list[Range], quoted: str) -> bool:
+    written = " ".join(text[start:end] for start, end in parts)
+    # Converted KBP files quote the words of a span in any order.
+    return same_words(written, quoted) or sorted(written.split()) == sorted(quoted.split())
+
+
+def _in_other_units(
+    draft: Draft, text: str, parts: list[Range], quoted: str, what: str
+) -> list[Range]:
+    """The parts, if they are the quoted words only when the offsets are not taken as characters."""
+    if _fits(text, parts, quoted) and not any(cuts_a_word(text, part) for part in parts):
+        return []
+    readings = [dict(recounted(text, part)) for part in parts]
+    for unit in readings[-1]:
+        moved = [reading.get(unit, part) for reading, part in zip(readings, parts, strict=True)]
+        if _fits(text, moved, quoted) and all(is_whole_words(text, part) for part in moved):
+            draft.note("repaired", f"offsets counted in {unit}", what)
+            return moved
+    return []
+
+
+def _is_safe(text: str, extent: Range, moved: Range) -> bool:
+    """A repair neither lands inside a word, nor takes words off a span that is whole."""
+    is_within = extent[0] <= moved[0] and moved[1] <= extent[1]
+    lost = text[extent[0] : moved[0]] + text[moved[1] : extent[1]]
+    is_cut_short = is_within and is_whole_words(text, extent) and any(map(str.isalnum, lost))
+    return not (cuts_a_word(text, moved) or is_cut_short)

@@ -2,6 +2,7 @@
 
 import hashlib
 import unicodedata
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -54,6 +55,16 @@ class Source:
                 "Give the folder that holds the whole corpus, unpacked."
             )
         return found
+
+    def selected(self, paths: list[Path], usual: list[Path]) -> list[Path]:
+        """The usual files of a download that holds more. With none, it is another corpus."""
+        if usual and (others := [path for path in paths if path not in usual]):
+            warnings.warn(
+                f"Passed over {len(others)} files that are not in the usual selection, as "
+                f"{others[0]}. To read them too, add --all-documents.",
+                stacklevel=2,
+            )
+        return usual or paths
 
     def in_language(self, paths: list[Path]) -> list[Path]:
         """Of a release with a folder for each language, the files in the one asked for."""

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from ..errors import InputError
+from .files import split_lines
 
 BEGIN_MARKER = "#BeginOfDocument"
 END_MARKER = "#EndOfDocument"
@@ -55,8 +56,8 @@ def parse_tbf(text: str, source: str) -> list[TbfDocument]:
     documents: dict[str, TbfDocument] = {}
     document = None
     chain_lines: list[int] = []
-    for number, raw_line in enumerate(text.removeprefix("\ufeff").split("\n"), start=1):
-        line, place = raw_line.rstrip("\r"), f"{source}:{number}"
+    for number, line in enumerate(split_lines(text.removeprefix("\ufeff")), start=1):
+        place = f"{source}:{number}"
         if line.startswith(BEGIN_MARKER):
             if document is not None:
                 raise _unfinished(document, source)

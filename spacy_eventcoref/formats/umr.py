@@ -9,16 +9,21 @@ from ..errors import InputError
 from .chains import chains_of
 from .files import split_lines
 from .layout import Layout, first_words, lay_out, spaces_for
-from .source import Source, stem
+from .source import LANGUAGES, Source, stem
 
 _VARIABLE = r"s\d+\w+"
 _ALIGNMENT = re.compile(rf"({_VARIABLE})\s*:\s*(\d+-\d+(?:\s*,\s*\d+-\d+)*)")
 _PREDICATE = re.compile(rf"\(\s*({_VARIABLE})\s*/\s*[^\s()]+-[0-8]\d(?!\d)")
 _SHORTEST_SHARED_SENTENCE = 20
+# The 31 of its 49 that the reported figures come from. A file's split depends on the selection.
+_USUAL_CHINESE = {f"chinese_umr-{n:04}" for n in (*range(1, 25), 26, 27, *range(31, 36))}
 
 
-def read(source: Source) -> Iterator[Draft]:
-    drafts = [_draft(source, path) for path in source.files("*.umr")]
+def read(source: Source, *, all_documents: bool = False) -> Iterator[Draft]:
+    paths = source.files("*.umr")
+    if source.path.is_dir() and not all_documents:
+        paths = source.selected(paths, _usual(paths, source.lang))
+    drafts = [_draft(source, path) for path in paths]
     first_copy = {}
     for copies in chains_of(_shared_text(drafts)):
         first_copy.update(dict.fromkeys(copies, copies[0]))
@@ -27,6 +32,13 @@ def read(source: Source) -> Iterator[Draft]:
         position = positions[first_copy.get(draft.meta["id"], draft.meta["id"])]
         if source.wants({3: "test", 0: "dev"}.get(position % 4, "train")):
             yield draft
+
+
+def _usual(paths: list[Path], lang: str) -> list[Path]:
+    """UMR's repository holds several languages, each in files such as chinese_umr-0001."""
+    prefixes = tuple(f"{name}_umr-" for name, code in LANGUAGES.items() if code == lang)
+    own = [path for path in paths if stem(path).startswith(prefixes)]
+    return [path for path in own if lang != "zh" or stem(path) in _USUAL_CHINESE]
 
 
 def _shared_text(drafts: list[Draft]) -> Iterator[tuple[str, str]]:

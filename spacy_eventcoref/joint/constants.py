@@ -51,11 +51,11 @@ def dead_constants(
     rule: Rule, values: Mapping[str, Sequence[str]]
 ) -> Iterator[tuple[str, InputError]]:
     """The predicate and the error of each. A kind that `values` lacks may have any label."""
-    known = {**_FIXED, **values}
     for place, kind, value in _constants(rule.formula.literals):
         if value is None and place.startswith(("Trigger", "Argument")):
             continue
-        if problem := _problem(kind, value, known.get(kind)):
+        problem = _problem(kind, value, _FIXED.get(kind)) or _problem(kind, value, values.get(kind))
+        if problem:
             yield place, rule.error(problem)
 
 

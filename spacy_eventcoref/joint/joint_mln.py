@@ -178,7 +178,9 @@ class JointMLN(Component):
                     raise error
                 if str(error) not in self._warnings:
                     self._warnings.add(str(error))
-                    warnings.warn(f"{error} Correct the rule, or give it the weight 0.", stacklevel=2)
+                    warnings.warn(
+                        f"{error} Correct the rule, or give it the weight 0.", stacklevel=2
+                    )
 
 
 def _users_rule(name: str, formula: str) -> Rule:

@@ -1,5 +1,6 @@
 """Contextual token vectors from a BERT-like ONNX model, without PyTorch."""
 
+import os
 from collections.abc import Callable
 from functools import cached_property, lru_cache
 from itertools import chain, pairwise
@@ -13,6 +14,9 @@ from spacy.tokens import Doc
 from ..arrays import Floats, group_starts, unit
 from ..doc.tokens import TokenTable
 from ..errors import ModelError
+
+# Unless this is set before its import, ONNX Runtime keeps and sends usage data, offline or not.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # Layers and encoders differ in scale; the learners' defaults suit vectors of this length.
 _LENGTH = np.float32(8)

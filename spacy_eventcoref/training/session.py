@@ -3,7 +3,9 @@
 import hashlib
 import logging
 import os
+import warnings
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -113,8 +115,8 @@ def _parse(items: list[TrainingDoc], base: list[tuple[str, Any]], cache: Path | 
         files = {item: folder / _input_digest(item.doc).hex() for item in items}
     missing = []
     for item in items:
-        if item in files and files[item].is_file():
-            item.doc = Doc(item.doc.vocab).from_bytes(files[item].read_bytes())
+        if item in files and (cached := _cached(files[item], item.doc)) is not None:
+            item.doc = cached
         else:
             missing.append(item)
         item.applied = {name: name for name, _ in base}
@@ -128,6 +130,17 @@ def _parse(items: list[TrainingDoc], base: list[tuple[str, Any]], cache: Path | 
             partial = files[item].with_suffix(f".{os.getpid()}")
             partial.write_bytes(doc.to_bytes())
             partial.replace(files[item])
+
+
+def _cached(path: Path, plain: Doc) -> Doc | None:
+    if not path.is_file():
+        return None
+    with suppress(Exception):  # msgpack, numpy and spaCy each fail in their own way.
+        doc = Doc(plain.vocab).from_bytes(path.read_bytes())
+        if doc.text == plain.text:
+            return doc
+    warnings.warn(f"{path} is damaged. Its document is parsed again.", stacklevel=1)
+    return None
 
 
 def _input_digest(doc: Doc) -> bytes:

@@ -153,7 +153,7 @@ def test_a_guessed_encoding_is_named_once(read, name, text, encoding):
     data = forms.get(name, text).encode(encoding)
     finished = read(name, data)
     assert finished.err.count("--encoding") == 1
-    assert "read as Windows-1252" in finished.err or not finished.texts
+    assert "read as Windows-1252" in finished.err
     named = read(name, data, "--encoding", encoding)
     assert named.texts[0] == text and "--encoding" not in named.err
 

@@ -9,6 +9,8 @@ from spacy_eventcoref.errors import InputError
 from spacy_eventcoref.formats.decoding import decode
 from spacy_eventcoref.formats.files import read_docs, read_text, write_docs
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*is not Unicode")
+
 WESTERN = "“Déjà vu,” said Zoë – it cost €5.\r\nA second line.\n"
 CHINESE = "昨天下午，一辆客车与货车相撞。"
 

@@ -7,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_eventcoref.errors import EventCorefError, InputError
+from spacy_eventcoref.joint.constants import KINDS
+from spacy_eventcoref.joint.evidence import SIGNATURES
 from spacy_eventcoref.mln.formulas import parse_formula
 from spacy_eventcoref.mln.grounding import Relation, Symbols, ground
 
@@ -94,10 +96,66 @@ def test_rules_that_cannot_hold_are_named():
         ("Argument(t,a,r) => EventCoref(t,a)", "in the place of"),
         ("Argument(t,a,r) => t < a", "one kind"),
         ("Trigger(t,p)", "needs '=>'"),
-        ("Trigger(t,'Dye') => Word(t,'x')", "no 'Dye'. It has Attack"),
+        ("Trigger(t,'Dye') => Word(t,'x')", "no 'Dye'. Did you mean 'Die'. It has Attack"),
         ("Candidate(t) => @tests.absent(t)", "no function"),
     ],
 )
 def test_a_mistake_in_a_rule_is_explained(formula, message):
     with pytest.raises(InputError, match=message):
         with_rule(formula)(random_doc(2))
+
+
+@pytest.mark.parametrize(
+    ("formula", "message"),
+    [
+        ("Lemma(t,'Hit') => Trigger(t,'Die')", "Write 'hit'"),
+        ("Word(t,w) & w != 'Hit ' => Trigger(t,'Die')", "Write 'hit'"),
+        ("Quantity(a,'Two') => EntityLemma(a,'x')", "Write 'two'"),
+        ("Polarity(t,'negative') => Trigger(t,None)", "Did you mean 'negated'"),
+        ("Realis(t,'Actual') => Trigger(t,None)", "Did you mean 'actual'"),
+        ("Realis(t,None) => Trigger(t,None)", "no realis is ever None"),
+    ],
+)
+def test_a_constant_that_no_model_can_match_is_refused_at_once(formula, message):
+    component = joint()
+    with pytest.raises(InputError, match=message):
+        component.add_rule("mine", formula)
+    assert "mine" not in component.weights
+    with pytest.raises(InputError, match=message):
+        with_rule(formula)(random_doc(2))
+
+
+@pytest.mark.parametrize(
+    ("formula", "message"),
+    [
+        ("Trigger(t,'attack') => Word(t,'x')", "Did you mean 'Attack'"),
+        ("Trigger(t,p) & p != 'meet' => Word(t,'x')", "Did you mean 'Meet'"),
+        ("Argument(t,a,'victims') => Word(t,'x')", "Did you mean 'Victim'"),
+        ("Trigger(t,p) & Permits(p,'time') => Word(t,'x')", "Did you mean 'Time'"),
+        ("Argument(t,a,r) => EntityType(a,'x')", "Did you mean 'X'"),
+        ("Candidate(t) => Circumstance('Victim')", "It has Time"),
+        ("Polarity(t,'negated') => Trigger(t,None)", "predicts no polarity"),
+    ],
+)
+def test_a_label_that_this_model_lacks_is_refused(formula, message):
+    doc = scored_doc(TEXT, {"t0": ATTACK}, entities=["m1"], arguments={("t0", "m1"): {"Time": 0.9}})
+    with pytest.raises(InputError, match=message):
+        with_rule(formula)(doc)
+
+
+@pytest.mark.parametrize("in_config", [True, False])
+def test_a_saved_rule_with_a_dead_constant_still_runs_but_warns_once(in_config):
+    formula = "Lemma(t,'Hit') => Trigger(t,'Die')"
+    component = with_rule(formula) if in_config else joint()
+    state = component.get_state()
+    rules = {} if in_config else {"mine": formula}
+    component.set_state(state | {"rules": rules, "weights": state["weights"] | {"mine": "hard"}})
+    with pytest.warns(UserWarning, match="Write 'hit'") as caught:
+        for _ in range(2):
+            assert events(component(scored_doc(TEXT, {"t0": ATTACK}))) == [("Attack", "t0")]
+    assert len(caught) == 1
+
+
+def test_every_name_in_a_predicate_has_a_kind():
+    counts = {name: sorts.count("name") for name, sorts in SIGNATURES.items() if "name" in sorts}
+    assert counts == {name: len(kinds) for name, kinds in KINDS.items()}

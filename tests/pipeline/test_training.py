@@ -5,6 +5,8 @@ import sys
 import pytest
 import spacy
 import srsly
+from spacy.cli.debug_config import debug_config
+from spacy.cli.init_config import fill_config
 from spacy.tokens import DocBin
 from spacy.training import Example
 
@@ -12,7 +14,7 @@ import spacy_eventcoref
 from spacy_eventcoref.doc.layers import LAYERS
 from spacy_eventcoref.errors import MissingAnnotationError, ModelError
 from spacy_eventcoref.hub import base_pipeline
-from spacy_eventcoref.training.session import training_docs
+from spacy_eventcoref.training.session import session_of, training_docs
 
 from . import corpus
 
@@ -183,3 +185,34 @@ def test_spacy_train_fits_a_pipeline(tmp_path, pytestconfig):
     nlp = spacy_eventcoref.load(tmp_path / "model-best")
     assert chains(nlp(TEXT)) == [("Attack", ["attacked", "attack"])]
     assert nlp.meta["performance"]["event_triggers_f"] > 0.9
+
+
+@pytest.mark.parametrize("kept", [0, 100])
+def test_a_damaged_parse_in_the_cache_is_named_and_made_again(base, tmp_path, kept):
+    def parse():
+        session = session_of(base)
+        session.documents.clear()
+        session.cache = tmp_path
+        try:
+            examples = [Example(base.make_doc(TEXT), base.make_doc(TEXT))]
+            (item,) = training_docs(base, None, examples, lambda item: True)
+        finally:
+            session.cache = None
+        return [token.dep_ for token in item.doc]
+
+    whole = parse()
+    (path,) = tmp_path.glob("*/*")
+    path.write_bytes(path.read_bytes()[:kept])
+    with pytest.warns(UserWarning, match=f"{path.name} is damaged"):
+        assert parse() == whole
+    assert path.stat().st_size > kept
+
+
+def test_a_filled_config_passes_spacys_check(pytestconfig, tmp_path):
+    config = spacy.util.load_config(pytestconfig.rootpath / "configs" / "custom.cfg")
+    config["paths"]["base"] = str(base_pipeline("en_core_web_md"))
+    config.to_disk(tmp_path / "partial.cfg", interpolate=False)
+    fill_config(tmp_path / "full.cfg", tmp_path / "partial.cfg", silent=True)
+    paths = dict.fromkeys(("paths.train", "paths.dev"), "absent.spacy")
+    debug_config(tmp_path / "full.cfg", overrides=paths)
+    assert spacy.util.load_config(tmp_path / "full.cfg")["components"]["joint_mln"]["work_limit"]

@@ -52,6 +52,14 @@ def test_a_corpus_is_downloaded_once_and_converted(site):
     assert sorted(site.requests) == sorted(site.files)
 
 
+def test_a_damaged_download_is_fetched_again(tmp_path, capsys):
+    path = locate(TINY, tmp_path) / "a+b" / "dev.jsonl"
+    path.write_bytes(path.read_bytes()[:9])
+    locate(TINY, tmp_path)
+    assert path.read_bytes() == record("b", "One file")
+    assert f"{path} is damaged" in capsys.readouterr().err
+
+
 def test_a_local_corpus_is_converted_again_only_when_something_changed(
     site, tmp_path, monkeypatch, capsys
 ):
@@ -76,7 +84,7 @@ def test_a_local_corpus_is_converted_again_only_when_something_changed(
 def test_a_failed_download_names_the_source_and_the_way_round(site, tmp_path, archive):
     site.files["/maker/tiny/archive/abc.zip"] = archive or b""
     site.missing_bytes = 0 if archive else 9
-    with pytest.raises(DownloadError, match=r"maker/tiny \(commit abc\).*EVENTCOREF_DATA"):
+    with pytest.raises(DownloadError, match=r"data/\* from .*tiny \(commit abc\).*only those"):
         locate(TINY, tmp_path)
     assert not any(path.is_dir() for path in tmp_path.iterdir())
 

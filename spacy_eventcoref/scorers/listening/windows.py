@@ -6,6 +6,7 @@ pieces than the encoder has positions, which links, hashes or an unexpected scri
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from spacy_transformers.layers import TransformerModel
 
 from ...arrays import Ints
 from ...errors import EventCorefError
+from ...hub import pinned_encoder
 
 # Room for the opening and closing markers, and for a first word that splits differently alone.
 _MARGIN = 16
@@ -29,7 +31,17 @@ def build_encoder(name: str, *, window: int = 496, stride: int = 384) -> Any:
         )
     model = TransformerModel(name, None, {"use_fast": True}, {})
     model.attrs["get_spans"] = _Windows(model, window, stride)
+    model.init = partial(_initialize_pinned, model.init)
     return model
+
+
+def _initialize_pinned(initialize: Any, model: Any, **examples: Any) -> None:
+    """spacy-transformers passes no revision on for the weights. A saved pipeline has its own."""
+    name = model.attrs["name"]
+    if not model.attrs["has_transformer"]:
+        model.attrs["name"] = pinned_encoder(name)
+    initialize(model, **examples)
+    model.attrs["name"] = name
 
 
 def strided_windows(sizes: Ints, window: int, stride: int) -> Iterator[tuple[int, int]]:

@@ -10,8 +10,9 @@ from typing import Any, Final
 
 from spacy.tokens import Token
 
+from ...cache import announce, cache_folder, ensure_folder
 from ...errors import ModelError
-from ...hub import DownloadError, announce, cache_folder, download, downloads_are_off, ensure_folder
+from ...hub import DownloadError, download, downloads_are_off
 
 ARCHIVE_URL = "https://wordnetcode.princeton.edu/3.0/WordNet-3.0.tar.gz"
 ARCHIVE_SHA256 = "640db279c949a88f61f851dd54ebbb22d003f8b90b85267042ef85a3781d3a52"
@@ -46,7 +47,7 @@ def find_wordnet(folder: str | None) -> Path:
         found = SYSTEM_FOLDER
     else:
         try:
-            found = ensure_folder(cache_folder() / "wordnet-3.0", _download)
+            found = ensure_folder(cache_folder() / "wordnet-3.0", _download, dict.fromkeys(_FILES))
         except (DownloadError, tarfile.TarError, EOFError) as error:
             raise ModelError(f"Could not download WordNet: {error}. {_REMEDY}") from error
     for name in _FILES:

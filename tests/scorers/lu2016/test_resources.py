@@ -62,7 +62,7 @@ def test_wordnet_is_downloaded_once(site, monkeypatch):
     offer(site, monkeypatch, archive([*fetching._FILES, "Makefile"]))
     folder = fetching.find_wordnet(None)
     assert fetching.find_wordnet(None) == folder
-    assert (len(site.requests), len(list(folder.iterdir()))) == (1, 12)
+    assert (len(site.requests), len(list(folder.glob("[!.]*")))) == (1, 12)
 
 
 @pytest.mark.parametrize("content", [None, b"no archive", archive(["data.noun"])], ids=range(3))
