@@ -14,6 +14,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Final
 
+from filelock import FileLock
 from spacy.about import __download_url__ as RELEASES_URL
 
 from .cache import announce, cache_folder, checksum, ensure_folder, find_flaw
@@ -97,10 +98,11 @@ def encoder_file(repo: str, filename: str, *, offline: bool = False) -> Path:
     )
     try:
         fetch = partial(hf_hub_download, repo, filename, cache_dir=cache, revision=revision)
-        path = Path(fetch(force_download=is_cached))
-        # A new link may lead to a damaged file that was there already.
-        if not _is_whole(path, sha256):
-            path = Path(fetch(force_download=True))
+        path = Path(fetch())
+        # Workers that start together must not replace the file under each other.
+        with FileLock(f"{path.resolve()}.lock"):
+            if not _is_whole(path, sha256):
+                path = Path(fetch(force_download=True))
     except Exception as error:  # The hub passes on the errors of whichever HTTP client it uses.
         reason = str(error).strip().partition("\n")[0].rstrip(".")
         raise ModelError(f"Could not download {repo}/{filename}: {reason}. {remedy}") from error

@@ -75,6 +75,9 @@ class InputFiles:
                 yield found
             elif self._is_output(found):
                 continue
+            elif found.exists() and not found.is_file():
+                # Opening a pipe that nobody writes to would wait for ever.
+                yield InputError(f"{found} is a pipe or a device. To read it, give its own path.")
             elif is_earlier_output(found):
                 warnings.warn(
                     f"{found} is the output of an earlier run, and is passed over. To read it, "

@@ -231,8 +231,8 @@ def _in_place(group: Iterable[Span]) -> list[Span]:
     except IndexError:
         raise RetokenizedError from None
     for span in filter(len, spans):
-        last = span[-1]
-        if (span[0].idx, last.idx + len(last)) != (span.start_char, span.end_char):
+        first, last = span.doc[span.start], span.doc[span.end - 1]
+        if (first.idx, last.idx + len(last)) != (span.start_char, span.end_char):
             raise RetokenizedError
     return spans
 

@@ -1,11 +1,13 @@
 """Notice a text in another language than the pipeline's, which would just give no events."""
 
 from functools import cache
+from math import ceil
 from typing import Any
 
 from spacy.tokens import Doc
 
 _TOKENS = 300
+_LONG_WORD = 12
 _NATIVE_STOP_WORD_SHARE = 0.2
 _LEAST_PROBABILITY = 0.3
 _LEAST_LEAD = 50
@@ -19,12 +21,14 @@ class LanguageWarning(UserWarning):
 def doubt_about_language(doc: Doc) -> str | None:
     """The warning, if the opening of the Doc is clearly in another language."""
     opening = doc[:_TOKENS]
-    words = [token for token in opening if token.is_alpha]
+    words = [token for token in opening if any(map(str.isalpha, token.text))]
+    # In a script without spaces, one token may be a whole paragraph.
+    count = sum(ceil(len(word) / _LONG_WORD) for word in words)
     # Most texts pass here, which spares loading the identifier.
-    if sum(word.is_stop for word in words) >= _NATIVE_STOP_WORD_SHARE * len(words):
+    if sum(word.is_stop for word in words) >= _NATIVE_STOP_WORD_SHARE * count:
         return None
     try:
-        chances = dict(_identifier().rank(opening.text))
+        chances = dict(_identifier().rank(opening.text[: _TOKENS * _LONG_WORD]))
     except OSError:  # It unpacks into a temporary file. A full disk must not cost the document.
         return None
     best = max(chances.values())

@@ -75,3 +75,10 @@ def test_a_run_that_was_killed_in_its_first_document_resumes(annotate):
     journal.write_text("".join(journal.read_text().splitlines(keepends=True)[:2]))
     assert annotate("news", "-o", output, "--resume").code == 0
     assert output.read_bytes() == whole
+
+
+@pytest.mark.skipif(os.name != "posix", reason="uses a named pipe")
+def test_a_pipe_in_a_folder_is_not_waited_for(annotate):
+    os.mkfifo("news/pipe")
+    finished = annotate("news", "--format", "jsonl")
+    assert len(finished.ids) == 2 and "pipe is a pipe or a device" in finished.err

@@ -159,7 +159,11 @@ def test_a_guessed_encoding_is_named_once(read, name, text, encoding):
 
 
 def test_another_language_gets_one_warning(read):
-    texts = [ONE, "救援人员在地震发生后赶赴现场。", "Les rebelles ont attaqué la ville lundi soir."]
+    texts = [
+        ONE,
+        "地震发生后，24名救援人员赶赴现场。",
+        "Les rebelles ont attaqué la ville lundi soir.",
+    ]
     for start in (0, 2):
         finished = read("a.jsonl", "".join(json.dumps({"text": x}) + "\n" for x in texts[start:]))
         (warning,) = finished.err.splitlines()

@@ -177,8 +177,13 @@ def test_a_cluster_that_loses_its_workers_and_then_its_scheduler(annotate, spawn
         "--worker-timeout. Add --resume to the same command to continue.",
     ]
 
-    run = start(*call)
+    run = start(*call, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     assert "has no workers yet; waiting up to 900 seconds" in run.stderr.readline()
+    run.send_signal(signal.SIGINT)
+    assert ending(run) == (130, "Interrupted.\n")
+
+    run = start(*call)
+    assert "has no workers yet" in run.stderr.readline()
     spawn("distributed.cli.dask_worker", *options, **quiet)
     waiting_worker()
     scheduler.kill()

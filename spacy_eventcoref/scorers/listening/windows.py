@@ -38,10 +38,13 @@ def build_encoder(name: str, *, window: int = 496, stride: int = 384) -> Any:
 def _initialize_pinned(initialize: Any, model: Any, **examples: Any) -> None:
     """spacy-transformers passes no revision on for the weights. A saved pipeline has its own."""
     name = model.attrs["name"]
-    if not model.attrs["has_transformer"]:
-        model.attrs["name"] = pinned_encoder(name)
+    if model.attrs["has_transformer"]:
+        return
+    model.attrs["name"] = pinned_encoder(name)
     initialize(model, **examples)
-    model.attrs["name"] = name
+    # What is saved should name the encoder, not a folder of this user's.
+    model.attrs["name"] = model.transformer.config.name_or_path = name
+    model.tokenizer.name_or_path = model.tokenizer.init_kwargs["name_or_path"] = name
 
 
 def strided_windows(sizes: Ints, window: int, stride: int) -> Iterator[tuple[int, int]]:
