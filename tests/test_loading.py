@@ -8,8 +8,10 @@ import warnings
 import pytest
 import spacy
 import srsly
+from huggingface_hub.constants import HF_HUB_CACHE
 
 import spacy_eventcoref
+from spacy_eventcoref.cache import cache_folder
 
 TEXT = "Rebels attacked Homs on Monday."
 
@@ -48,16 +50,11 @@ def test_the_data_is_credited_in_the_model_and_in_the_notice(english, pytestconf
     assert all(value in notice for source in credits for value in source.values())
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="knows only Linux's folders")
 def test_onnx_runtime_keeps_no_telemetry_in_a_worker(english, tmp_path):
-    from huggingface_hub.constants import HF_HUB_CACHE
-
-    from spacy_eventcoref.cache import cache_folder
-
     (tmp_path / "cache").mkdir()
     (tmp_path / "cache" / "spacy-eventcoref").symlink_to(cache_folder())
     homes = {"HOME": tmp_path, "XDG_CACHE_HOME": tmp_path / "cache", "HF_HUB_CACHE": HF_HUB_CACHE}
-    if sys.platform != "linux":
-        pytest.skip("knows only Linux's folders")
     environment = {**os.environ, **{name: str(path) for name, path in homes.items()}}
     environment.pop("ORT_DISABLE_TELEMETRY", None)
     command = [sys.executable, "-m", "spacy_eventcoref", "annotate", "--offline", "--jobs", "2"]

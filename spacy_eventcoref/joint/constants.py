@@ -1,5 +1,6 @@
 """Find the constants in a rule that nothing can ever match."""
 
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Final
@@ -57,6 +58,14 @@ def dead_constants(
         problem = _problem(kind, value, _FIXED.get(kind)) or _problem(kind, value, values.get(kind))
         if problem:
             yield place, rule.error(problem)
+
+
+def warn_of_phrases(rule: Rule) -> None:
+    """No error, since a pipeline that merges tokens can have a space in one."""
+    for _, kind, value in _constants(rule.formula.literals):
+        if kind == "word" and value and len(value.split()) > 1:
+            problem = f"{value!r} matches only if it is one token. Write its head word alone"
+            warnings.warn(str(rule.error(problem)), stacklevel=2)
 
 
 def _constants(literals: Sequence[Literal]) -> Iterator[tuple[str, str, str | None]]:

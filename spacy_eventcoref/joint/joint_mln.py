@@ -14,7 +14,7 @@ from ..doc.reading import Reading
 from ..errors import EventCorefError, InputError, MissingAnnotationError
 from ..pipeline.component import Component, Reader
 from .aligned import JointInputs, read_inputs
-from .constants import dead_constants, model_values
+from .constants import dead_constants, model_values, warn_of_phrases
 from .decisions import write_decision
 from .evidence import DECIDED
 from .explanations import Explanation, explain
@@ -80,6 +80,7 @@ class JointMLN(Component):
     def _add(self, rule: Rule, weight: Weight) -> None:
         self.weights[rule.name] = check_weight(rule, weight)
         self._rules[rule.name] = rule
+        warn_of_phrases(rule)
 
     def model(self, *, including: Iterable[str] = ()) -> Model:
         """The formulas that have a weight, and those named, checked."""

@@ -156,6 +156,11 @@ def test_a_saved_rule_with_a_dead_constant_still_runs_but_warns_once(in_config):
     assert len(caught) == 1
 
 
+def test_a_phrase_for_a_head_word_gets_a_warning():
+    with pytest.warns(UserWarning, match="'open fire' matches only if it is one token"):
+        with_rule("Lemma(t,'open fire') => Trigger(t,'Attack')")
+
+
 def test_every_name_in_a_predicate_has_a_kind():
     counts = {name: sorts.count("name") for name, sorts in SIGNATURES.items() if "name" in sorts}
     assert counts == {name: len(kinds) for name, kinds in KINDS.items()}
