@@ -1,11 +1,10 @@
 """Downloaded folders. Each is whole or is fetched again, whatever interrupted or damaged it."""
 
-import hashlib
 import json
 import os
 import shutil
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TypeAlias
 
@@ -29,11 +28,13 @@ def cache_folder() -> Path:
 
 
 def checksum(path: Path) -> str:
-    digest = hashlib.sha256()
-    with path.open("rb") as file:
-        while block := file.read(1 << 20):
-            digest.update(block)
-    return digest.hexdigest()
+    from pooch import file_hash
+
+    return str(file_hash(str(path)))
+
+
+def checksums(paths: Iterable[Path], root: Path) -> dict[str, str]:
+    return {p.relative_to(root).as_posix(): checksum(p) for p in sorted(paths) if p.is_file()}
 
 
 def find_flaw(folder: Path, expected: Checksums | None = None) -> Path | None:
@@ -76,7 +77,8 @@ def ensure_folder(
             shutil.rmtree(workspace, ignore_errors=True)
             (workspace / "new").mkdir(parents=True)
             built = build(workspace / "new")
-            _record(built)
+            record = json.dumps(checksums(built.rglob("*"), built), indent=1)
+            (built / _RECORD).write_text(record, encoding="utf-8")
             if os.path.lexists(target):
                 target.rename(workspace / "old")
             built.rename(target)
@@ -84,9 +86,3 @@ def ensure_folder(
         shutil.rmtree(workspace, ignore_errors=True)
         lock.release()
     return target
-
-
-def _record(folder: Path) -> None:
-    files = (path for path in sorted(folder.rglob("*")) if path.is_file())
-    checksums = {path.relative_to(folder).as_posix(): checksum(path) for path in files}
-    (folder / _RECORD).write_text(json.dumps(checksums, indent=1), encoding="utf-8")

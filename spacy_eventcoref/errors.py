@@ -19,6 +19,7 @@ class RetokenizedError(EventCorefError):
     """A Doc's tokens changed after its spans or scores were written."""
 
     def __init__(self, message: str = "") -> None:
+        # Unpickling, as from a worker, passes the message back in.
         super().__init__(
             message
             or "This Doc was retokenized after its events were found, so they would lie on other "

@@ -84,25 +84,29 @@ def encoder_file(repo: str, filename: str, *, offline: bool = False) -> Path:
     cache = cache_folder() / "encoders" if os.environ.get("EVENTCOREF_CACHE") else None
     revision, sha256 = PINS.get(repo, {}).get("revision"), _pinned_files(repo).get(filename)
     cached = try_to_load_from_cache(repo, filename, cache_dir=cache, revision=revision)
-    is_cached = isinstance(cached, str)
-    if is_cached and _is_whole(Path(str(cached)), sha256):
-        return Path(str(cached))
     command = f"hf download {repo} {filename}" + (f" --revision {revision}" if revision else "")
-    command += " --force-download" * is_cached + (f' --cache-dir "{cache}"' if cache else "")
+    problem = f"{repo}/{filename} is not cached"
+    notice = f"Downloading {filename} of {repo} from Hugging Face (once)."
+    if isinstance(cached, str):
+        if _is_whole(Path(cached), sha256):
+            return Path(cached)
+        command += " --force-download"
+        problem = f"{cached} is damaged"
+        notice = f"{problem}. {notice}"
+    if cache:
+        command += f' --cache-dir "{cache}"'
     remedy = f"With a network connection, run: {command}"
-    problem = f"{cached} is damaged" if is_cached else f"{repo}/{filename} is not cached"
     if offline or downloads_are_off():
         raise ModelError(f"{problem}, and downloads are turned off. {remedy}")
-    announce(
-        f"{problem}. " * is_cached + f"Downloading {filename} of {repo} from Hugging Face (once)."
-    )
+    announce(notice)
     try:
         fetch = partial(hf_hub_download, repo, filename, cache_dir=cache, revision=revision)
         path = Path(fetch())
         # Workers that start together must not replace the file under each other.
         with FileLock(f"{path.resolve()}.lock"):
-            if not _is_whole(path, sha256):
-                path = Path(fetch(force_download=True))
+            if _is_whole(path, sha256):
+                return path
+            path = Path(fetch(force_download=True))
     except Exception as error:  # The hub passes on the errors of whichever HTTP client it uses.
         reason = str(error).strip().partition("\n")[0].rstrip(".")
         raise ModelError(f"Could not download {repo}/{filename}: {reason}. {remedy}") from error

@@ -1,15 +1,14 @@
 """Find or download public corpora, and convert those that changed."""
 
 import json
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Final
 
-import pooch
 import typer
 from spacy.tokens import DocBin
 
 import spacy_eventcoref
+from spacy_eventcoref.cache import checksums
 from spacy_eventcoref.cli.reporting import tell
 from spacy_eventcoref.formats import ReadReport, read_corpus
 
@@ -39,12 +38,12 @@ def _prepare(name: str, source: Path, output: Path) -> None:
     readers = [*_PACKAGE.glob("formats/*.py"), *_PACKAGE.glob("doc/*.py")]
     inputs = {
         "format_version": MANIFEST_VERSION,
-        "sources": _checksums(source.rglob("*"), source),
-        "readers": _checksums(readers, _PACKAGE),
+        "sources": checksums(source.rglob("*"), source),
+        "readers": checksums(readers, _PACKAGE),
     }
 
     def manifest() -> bytes:
-        outputs = _checksums(targets.values(), output)
+        outputs = checksums(targets.values(), output)
         return json.dumps({**inputs, "outputs": outputs}, indent=1).encode()
 
     manifest_path = output / f"{name}.manifest.json"
@@ -58,14 +57,6 @@ def _prepare(name: str, source: Path, output: Path) -> None:
         tell("\n".join([f"{target}: {report.sizes()}", *report.lines()]))
     # Written last: after an interruption the checksums differ, and the corpus is converted again.
     manifest_path.write_bytes(manifest())
-
-
-def _checksums(paths: Iterable[Path], root: Path) -> dict[str, str]:
-    return {
-        path.relative_to(root).as_posix(): pooch.file_hash(str(path))
-        for path in sorted(paths)
-        if path.is_file()
-    }
 
 
 if __name__ == "__main__":

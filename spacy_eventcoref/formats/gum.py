@@ -7,7 +7,7 @@ from pathlib import Path
 from ..doc.drafts import Draft
 from . import corefud
 from .files import split_lines
-from .source import Source, stem
+from .source import Source, stem, under
 
 OPEN_GENRES = ("academic", "bio", "court", "interview", "news", "voyage")
 
@@ -36,8 +36,7 @@ def genre(name: str) -> str:
 
 def documents(source: Source, folder: str, pattern: str) -> dict[str, Path]:
     """The split's files by document name. The repository has several copies of each document."""
-    paths = source.files(pattern)
-    paths = [path for path in paths if folder in path.parts] or paths
+    paths = under(folder, source.files(pattern))
     by_name = {stem(path): path for path in sorted(paths, key=lambda path: -len(path.parts))}
     splits = _splits(source) if source.split else {}
     return {name: by_name[name] for name in sorted(by_name) if source.wants(splits.get(name))}

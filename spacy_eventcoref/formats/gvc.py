@@ -11,12 +11,14 @@ from ..doc.validation import JsonObject
 from ..errors import InputError
 from .files import split_lines
 from .layout import detokenize
-from .source import Source
+from .source import Source, under
 
 _PARAGRAPH_END = "//n"
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _HEADLINE = 1
-_USUAL = "GVC-prep/output_data/val"
+# The repository that GVC comes from holds other corpora under the same file names.
+_OWN_FOLDER = "GVC-prep"
+_USUAL = f"{_OWN_FOLDER}/output_data/val"
 
 _Sentences = dict[int, dict[int, str]]
 
@@ -30,14 +32,14 @@ class _Mention(JsonObject):
 
 
 def read(source: Source, *, all_documents: bool = False) -> Iterator[Draft]:
-    paths = _inside(source.files("dataset.conll"), "GVC-prep")
+    paths = under(_OWN_FOLDER, source.files("dataset.conll"))
     if not all_documents:
         paths = source.selected(paths, [path for path in paths if path.parent.match(_USUAL)])
     articles: dict[str, tuple[Path, _Sentences]] = {}
     for path in paths:
         articles.update({key: (path, found) for key, found in _articles(source, path).items()})
     mentions: dict[str, list[_Mention]] = {key: [] for key in articles}
-    companions = _inside(source.companions("event_mentions.json"), "GVC-prep")
+    companions = under(_OWN_FOLDER, source.companions("event_mentions.json"))
     folders = {path.parent for path in paths}
     for path in [found for found in companions if found.parent in folders] or companions:
         for mention in source.json(path, RootModel[list[_Mention]]).root:
@@ -51,11 +53,6 @@ def read(source: Source, *, all_documents: bool = False) -> Iterator[Draft]:
         position = incidents.index(_incident(key))
         if source.wants("test" if position % 4 == 0 else "dev" if position % 8 == 1 else "train"):
             yield _draft(f"{path}, {key}", key, sentences, mentions[key])
-
-
-def _inside(paths: list[Path], folder: str) -> list[Path]:
-    """The repository that GVC comes from holds a dozen other corpora under the same file names."""
-    return [path for path in paths if folder in path.parts] or paths
 
 
 def _incident(key: str) -> str:

@@ -99,6 +99,11 @@ class Source:
             yield origin, validated(model, value, origin)
 
 
+def under(folder: str, paths: list[Path]) -> list[Path]:
+    """The paths that lie in a folder of this name. If none does, all of them."""
+    return [path for path in paths if folder in path.parts] or paths
+
+
 def plain_name(path: Path) -> str:
     """Without .gz, and with the extension in lower case."""
     name = Path(unicodedata.normalize("NFC", path.name).removesuffix(".gz"))
