@@ -62,6 +62,9 @@ def _is_table(lines: list[str], text_field: str) -> bool:
     header = named or first_row(lines)
     if header is None or len(header.names) < 2:
         return False
+    # Wrapped prose may have the line "text," further down.
+    if header.line > 1 and sum(map(bool, header.names)) < 2:
+        return False
     widths = []
     with suppress(csv.Error):
         rows = csv.reader(lines[header.line :], delimiter=header.delimiter, skipinitialspace=True)

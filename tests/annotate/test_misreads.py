@@ -114,6 +114,7 @@ def test_records_are_not_read_as_one_text(read, name, content):
         f"Video, text, audio\n{ONE}\n",
         f"Homs, Syria\nOn Monday, {ONE}\n",
         f"Text\n{ONE}\n",
+        f"They read out the\ntext,\nand left. {ONE}\n",
         f"\t{ONE}\n\t{TWO}\n",
         f"[Update] {ONE}\n",
         f"# Homs\n\n{ONE}\n",
