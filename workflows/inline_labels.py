@@ -38,6 +38,11 @@ def plain(text: str) -> str:
     return "\n".join(filter(None, lines))
 
 
+def unmarked(inline: str) -> str:
+    """The text of an article that was written together with its labels."""
+    return _PIECE.sub(lambda piece: piece["letter"] or "", inline).strip()
+
+
 def stand_off(name: str, text: str, inline: str) -> dict[str, Any]:
     """The record of one article."""
     marks = sorted(_marks(text, inline), key=lambda mark: (mark.start, -mark.end))

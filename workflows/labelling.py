@@ -7,8 +7,11 @@ import re
 import sys
 from pathlib import Path
 
-from .inline_labels import LabelError, doubts, plain, stand_off
+from .inline_labels import LabelError, doubts, plain, stand_off, unmarked
 from .news_texts import news_texts
+
+WRITTEN = "written-"
+"""Starts the id of a text that its labeller wrote. Its record holds the text."""
 
 
 def save(texts: dict[str, str], inline: Path, labels: Path) -> bool:
@@ -19,14 +22,18 @@ def save(texts: dict[str, str], inline: Path, labels: Path) -> bool:
     all_read = bool(parts)
     for name, marked in zip(parts[::2], parts[1::2], strict=True):
         try:
-            if name not in texts:
+            if name.startswith(WRITTEN):
+                text = unmarked(marked)
+                records[name] = stand_off(name, text, marked) | {"text": text}
+            elif text := texts.get(name, ""):
+                records[name] = stand_off(name, text, marked)
+            else:
                 raise LabelError("no article has this id")
-            records[name] = stand_off(name, texts[name], marked)
         except LabelError as error:
             print(f"{inline}, {name}: NOT SAVED: {error}")
             all_read = False
             continue
-        for doubt in doubts(texts[name], records[name]):
+        for doubt in doubts(text, records[name]):
             print(f"{name}: check: {doubt}")
     lines = [json.dumps(records[name], separators=(",", ":")) + "\n" for name in sorted(records)]
     labels.write_text("".join(lines), encoding="utf-8")

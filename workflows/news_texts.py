@@ -2,7 +2,18 @@
 
 import csv
 import hashlib
+import html
+import re
+from collections.abc import Iterator
 from pathlib import Path
+
+_OLDER_ARTICLE = re.compile(
+    r'^filename:<doc id="(\d+)".*? title="(.*)"><paragraph:([\d_]*)>:SNT_LIST\n((?s:.*?))\nEDGE_LIST',
+    flags=re.M,
+)
+_TREEBANK = {"-LRB- ": "(", " -RRB-": ")", "-LSB- ": "[", " -RSB-": "]", "`` ": '"', " ''": '"'}
+_TREEBANK |= {"` ": "'", "$ ": "$", "can not": "cannot"}
+_CLOSING = re.compile(r" (?=(?:[,.;:!?%']|'(?:s|re|ve|ll|d|m)|n't)(?!\w))")
 
 
 def news_texts(data: Path) -> dict[str, str]:
@@ -19,7 +30,25 @@ def news_texts(data: Path) -> dict[str, str]:
         sentences.setdefault(f"ntrex-{name}", []).append(line)
     for name, (headline, *body) in sentences.items():
         texts[name] = f"{headline}\n\n{' '.join(body)}"
-    return texts
+    return texts | dict(_older_articles(data / "wikinews/tdg"))
+
+
+def _older_articles(folder: Path) -> Iterator[tuple[str, str]]:
+    """These files have one tokenised sentence a line, and number those that start a paragraph."""
+    for split in ("train", "dev", "test"):
+        listing = (folder / f"{split}.txt").read_text(encoding="utf-8")
+        for page, title, openings, body in _OLDER_ARTICLE.findall(listing):
+            text = html.unescape(title)
+            for number, sentence in enumerate(body.split("\n")):
+                opens = number == 0 or str(number) in openings.split("_")
+                text += ("\n\n" if opens else " ") + _as_written(sentence)
+            yield f"wikinews-page-{page}", text
+
+
+def _as_written(tokenised: str) -> str:
+    for token, written in _TREEBANK.items():
+        tokenised = tokenised.replace(token, written)
+    return _CLOSING.sub("", tokenised)
 
 
 def text_sha1(text: str) -> str:
