@@ -72,6 +72,7 @@ def _layer_component(
         scorer=scorer,
         decider=decider,
         fit=fit_layer,
+        classic=classic,
         fine_tuner=fine_tuner(scorer),
         **settings,
     )
@@ -272,6 +273,7 @@ def make_sentences(nlp: Language, name: str, max_tokens: int) -> Any:
         "output": "/encoder/layer.3/output/LayerNorm/Add_1_output_0",
         "window": 126,
         "threads": 1,
+        "fine_tuned": False,
     },
 )
 def make_encoder(
@@ -283,9 +285,12 @@ def make_encoder(
     output: str | None,
     window: int,
     threads: int,
+    fine_tuned: bool = False,
 ) -> Any:
-    from .pipeline.encoder import TokenEncoder
+    from .pipeline.encoder import NetworkEncoder, TokenEncoder
 
+    if fine_tuned:
+        return NetworkEncoder(name, threads=threads)
     return TokenEncoder(
         name,
         repo=repo,

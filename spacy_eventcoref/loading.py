@@ -14,10 +14,11 @@ from thinc.api import Config
 from . import factories  # noqa: F401  (a source checkout has no entry points)
 from .errors import EventCorefError, ModelError, check_version
 from .hub import base_pipeline
-from .pipeline.encoder import TokenEncoder
+from .pipeline.encoder import NetworkEncoder, TokenEncoder
 
 SHIPPED_FORMAT_VERSION: Final = 1
 SHIPPED: Final = Path(__file__).parent / "models"
+SHIPPED_NAMES: Final = ("en", "en_trf")
 MANIFEST: Final = "manifest.json"
 
 _SPACY_OPTIONS = ("vocab", "disable", "enable", "exclude", "config")
@@ -25,7 +26,7 @@ _Names: TypeAlias = str | Iterable[str]
 
 
 def load(name: str | Path = "en", *, offline: bool = False, **options: Any) -> Language:
-    """Load "en", the folder of a saved pipeline, or an installed pipeline package.
+    """Load "en" or "en_trf", the folder of a saved pipeline, or an installed pipeline package.
 
     The English model's base pipeline and encoder are downloaded once if they are not at hand.
     With `offline`, an error names the command to run instead. `options` are those of `spacy.load`,
@@ -33,12 +34,12 @@ def load(name: str | Path = "en", *, offline: bool = False, **options: Any) -> L
     """
     for option in sorted(options.keys() - _SPACY_OPTIONS):
         raise TypeError(f"load() got an unexpected keyword argument {option!r}")
-    if name in ("en", __package__):
-        return _load_shipped(SHIPPED / "en", offline, **options)
+    if name in (*SHIPPED_NAMES, __package__):
+        return _load_shipped(SHIPPED / ("en" if name == __package__ else name), offline, **options)
     if not (Path(name, "config.cfg").is_file() or spacy.util.is_package(str(name))):
         raise ModelError(
-            f"There is no model {str(name)!r}. Give 'en', the name of an installed pipeline, or a "
-            "folder that holds config.cfg."
+            f"There is no model {str(name)!r}. Give 'en', 'en_trf', the name of an installed "
+            "pipeline, or a folder that holds config.cfg."
         )
     return _load_saved(Path(name) if Path(name).is_dir() else str(name), **options)
 
@@ -92,7 +93,7 @@ def _add(nlp: Language, name: str, config: Config, folder: Path, offline: bool) 
     factory = config.pop("factory")
     first = True if factory == "eventcoref_sentences" else None
     component: Any = nlp.add_pipe(factory, name, config=config, first=first)
-    if isinstance(component, TokenEncoder):
-        component.fetch(offline=offline)
-    elif hasattr(component, "from_disk"):
+    if hasattr(component, "from_disk") and not isinstance(component, TokenEncoder):
         component.from_disk(folder)
+    if isinstance(component, TokenEncoder | NetworkEncoder):
+        component.fetch(offline=offline)

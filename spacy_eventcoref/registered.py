@@ -39,6 +39,7 @@ HOMES: Final = {
         "constituent_candidates": f"{_LI}.constituents:ConstituentCandidates",
         "li2012_mention_features": f"{_LI}.mention_features:MentionFeatures",
         "li2012_link_features": f"{_LI}.link_features:LinkFeatures",
+        "network_scorer": "scorers.network.scorer:NetworkScorer",
         "listening_learner": "scorers.listening.learner:ListeningLearner",
         "token_vectors": "scorers.listening.vectors:token_vectors",
     },

@@ -11,6 +11,7 @@ import spacy_eventcoref
 from spacy_eventcoref.cache import checksums
 from spacy_eventcoref.cli.reporting import tell
 from spacy_eventcoref.formats import ReadReport, read_corpus
+from spacy_eventcoref.formats.names import FORMATS
 
 from .script import run
 from .sources import CORPORA, locate
@@ -52,7 +53,8 @@ def _prepare(name: str, source: Path, output: Path) -> None:
         return
     for split, target in targets.items():
         report = ReadReport()
-        docs = read_corpus(name, source, split=split, skip_misaligned=True, report=report)
+        part = split if FORMATS[name].has_splits else None
+        docs = read_corpus(name, source, split=part, skip_misaligned=True, report=report)
         DocBin(docs=docs).to_disk(target)
         tell("\n".join([f"{target}: {report.sizes()}", *report.lines()]))
     # Written last: after an interruption the checksums differ, and the corpus is converted again.

@@ -1,11 +1,8 @@
 """Join the public corpora and the model-labelled assets into the English model's training data."""
 
-import hashlib
-import json
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
-from typing import Any, cast
 
 import spacy
 import typer
@@ -13,212 +10,119 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from spacy_eventcoref.doc.building import build_doc
-from spacy_eventcoref.doc.drafts import Draft, DraftArgument, DraftMention, Range
-from spacy_eventcoref.doc.groups import read_annotation
-from spacy_eventcoref.doc.layers import LAYERS, Mention
-from spacy_eventcoref.doc.state import Meta, edit_meta, read_meta
-from spacy_eventcoref.errors import InputError, check_version
-from spacy_eventcoref.formats.files import read_docs, read_json_lines
+from spacy_eventcoref.doc.drafts import Draft
+from spacy_eventcoref.doc.state import edit_meta, read_meta
+from spacy_eventcoref.formats.files import read_docs
 
+from . import english_mappings as mappings
+from .english_labels import ASSETS, fully_labelled, labelled, read_labels, with_entities, written
+from .english_mappings import mapped, widened
+from .news_texts import news_texts
+from .overlap import HeldOut
 from .script import run
+from .sources import CORPORA, NEWS_TEXTS, locate
 
-ASSETS = Path(__file__).parents[1] / "assets"
-EVENT_LAYERS = ["event_triggers", "event_arguments", "event_coref"]
-LONGEST_TRIGGER = 5
-"""MEANTIME marks coordinated clauses as one more event; those are no triggers."""
-DEV_EVERY = 8
-"""Every eighth written article is held out: no public corpus has our subtypes and roles."""
-
-Labels = dict[str, Any]
+ENGLISH = (
+    *("ecbplus", "meantime", "gum", "gvc", "gvc-train", "geneva", "gap", "qanom", "timeset"),
+    *("wikievents", "wikievents-train", "hieve", "m2e2"),
+)
+WRITTEN_DEV_EVERY = 12
 
 
-def read_labels(name: str) -> dict[str, Labels]:
-    records = {}
-    for place, record in read_json_lines(ASSETS / "labels" / f"{name}.jsonl"):
-        check_version(record.get("format_version"), 1, place)
-        records[record["id"]] = record
-    return records
+class Parts:
+    """The converted corpora, and the news articles."""
+
+    def __init__(self, corpus: Path, downloads: Path, vocab: Vocab) -> None:
+        self.corpus, self.vocab = corpus, vocab
+        self.texts = news_texts(*(locate(source, downloads) for source in NEWS_TEXTS))
+        self.news = read_labels("news")
+        self.news_dev = (ASSETS / "labels" / "news-dev.txt").read_text(encoding="utf-8").split()
+        self.written = [fully_labelled("written", x["text"], x) for x in read_labels("written").values()]
+
+    def docs(self, name: str, split: str = "train") -> list[Doc]:
+        return read_docs(self.corpus / f"{name}-{split}.spacy", self.vocab)
+
+    def articles(self, names: Iterable[str]) -> Iterator[Draft]:
+        return (fully_labelled("news", self.texts[name], self.news[name]) for name in names)
+
+    def built(self, drafts: Iterable[Draft], source: str | None = None) -> Iterator[Doc]:
+        for draft in drafts:
+            draft.meta["source"] = source or draft.meta["source"]
+            yield build_doc(self.vocab, draft)
+            for note in (note for note in draft.notes if note.outcome != "repaired"):
+                typer.echo(f"{note.outcome}: {note.reason} ({note.place})", err=True)
+
+    def held_out_texts(self) -> Iterator[str]:
+        """TimeSET has no training split, so its development split serves as one."""
+        yield from (self.texts[name] for name in self.news_dev)
+        for name in ENGLISH:
+            for split in {*CORPORA[name].splits} - {"train", "dev" if name == "timeset" else ""}:
+                yield from (doc.text for doc in self.docs(name, split))
 
 
-def extent(doc: Doc, start: int, end: int) -> Range:
-    return doc[start:end].start_char, doc[start:end].end_char
+def training_docs(parts: Parts) -> Iterator[Doc]:
+    yield from parts.built(parts.articles(sorted(parts.news.keys() - {*parts.news_dev})))
+    yield from parts.built(x for n, x in enumerate(parts.written) if n % WRITTEN_DEV_EVERY)
+    ecbplus, whole = parts.docs("ecbplus"), read_labels("ecbplus-articles")
+    yield from parts.built(widened(labelled(ecbplus, read_labels("ecbplus"), {})))
+    ecbplus = [doc for doc in ecbplus if read_meta(doc)["id"] in whole]
+    yield from parts.built(widened(with_entities(labelled(ecbplus, {}, whole))), "ecbplus-articles")
+    for name in ("meantime", "gvc"):
+        drafts = labelled(parts.docs(name), read_labels(name), {})
+        yield from parts.built(widened(with_entities(drafts)))
+    yield from parts.built(widened(labelled(parts.docs("gum"), {}, read_labels("gum"))))
+    for name in ("stories", "articles"):
+        yield from parts.built(widened(with_entities(written(name))))
+    yield from parts.built(widened(mapped(parts.docs("geneva"), mappings.geneva_mapping())))
+    for name, split, mapping in (
+        ("wikievents-train", "train", mappings.wikievents_mapping()),
+        ("qanom", "train", mappings.untyped_mapping("who", when="Time")),
+        ("timeset", "dev", mappings.untyped_mapping("ARG0", TIMEX="Time")),
+    ):
+        yield from parts.built(mapped(parts.docs(name, split), mapping), name)
+    yield from parts.docs("gap")
+    for doc in parts.docs("gvc-train"):
+        edit_meta(doc).update(source="gvc-train", layers=["event_coref"])
+        for span in doc.spans["event_triggers"]:
+            span.label_ = ""
+        yield doc
 
 
-def drafted(doc: Doc, mention: Mention) -> DraftMention:
-    parts = mention.parts or ((mention.start, mention.end),)
-    return DraftMention(mention.id, [extent(doc, *part) for part in parts], mention.label)
+def unlabelled_docs(parts: Parts) -> Iterator[Doc]:
+    """For the teacher to label. Of most of these ECB+ articles, training has only the opening."""
+    whole = read_labels("ecbplus-articles")
+    texts = {name: text for name, text in parts.texts.items() if name not in parts.news}
+    texts |= {n: doc.text for doc in parts.docs("ecbplus") if (n := read_meta(doc)["id"]) not in whole}
+    drafts = (Draft(name, text, {"id": name, "layers": []}) for name, text in texts.items())
+    return parts.built(drafts, "unlabelled")
 
 
-def entity_draft(doc: Doc) -> Draft:
-    """The document with its entity layers.
-
-    Only GUM marks every phrase with our types, so the other corpora teach entity links alone.
-    """
-    meta, gold = cast(Meta, dict(read_meta(doc))), read_annotation(doc)
-    kept = ["entity_mentions", "entity_coref"] if meta["source"] == "gum" else ["entity_coref"]
-    meta["layers"] = [layer for layer in meta["layers"] if layer in kept]
-    draft = Draft(meta["id"], doc.text, meta)
-    if meta["layers"]:
-        draft.entities = [drafted(doc, entity) for entity in gold.entities]
-        draft.entity_chains = gold.entity_chains
-    return draft
-
-
-def check_text(draft: Draft, labels: Labels) -> None:
-    if not hashlib.sha1(draft.text.encode()).hexdigest().startswith(labels["text_sha1"]):
-        raise InputError(
-            f"The text of {draft.origin} is not the one that assets/labels describes. "
-            "Convert the corpus again from its pinned source."
-        )
-
-
-def with_entities(drafts: Iterable[Draft]) -> Iterator[Draft]:
-    """Add the model-labelled entities. They correct a model's mentions, so some are missing."""
-    labelled = read_labels("entities")
-    for draft in drafts:
-        if labels := labelled.get(draft.origin):
-            check_text(draft, labels)
-            chains = [
-                [DraftMention(f"n{start}-{end}", [(start, end)], label) for start, end in spans]
-                for label, spans in labels["entities"]
-            ]
-            draft.entities = [mention for chain in chains for mention in chain]
-            draft.entity_chains = [[mention.id for mention in chain] for chain in chains]
-            draft.meta["layers"] = list(LAYERS)
-            partial = draft.meta.get("partial_layers", [])
-            draft.meta["partial_layers"] = [*partial, "entity_mentions"]
-        yield draft
-
-
-def add_event(draft: Draft, event: Labels, trigger: DraftMention) -> None:
-    draft.triggers.append(
-        replace(trigger, label=event["subtype"], realis=event["realis"], negated=event["negated"])
-    )
-    for role, start, end in event["arguments"]:
-        draft.arguments.append(DraftArgument(trigger.id, role, (start, end)))
-
-
-def add_events(draft: Draft, labels: Labels) -> None:
-    """Add a complete event annotation of the whole text."""
-    chains: dict[str, list[str]] = {}
-    for number, event in enumerate(labels["events"]):
-        add_event(draft, event, DraftMention(f"e{number}", [(event["start"], event["end"])]))
-        chains.setdefault(event.get("chain") or f"alone {number}", []).append(f"e{number}")
-    draft.event_chains = list(chains.values())
-    draft.meta.pop("sentences", None)
-
-
-def label_corpus_events(draft: Draft, doc: Doc, labels: Labels) -> None:
-    """Give the corpus's own triggers their subtypes and arguments, and keep its chains."""
-    gold = read_annotation(doc)
-    events = {(event["start"], event["end"]): event for event in labels["events"]}
-    for trigger in gold.triggers:
-        if trigger.parts or trigger.end - trigger.start <= LONGEST_TRIGGER:
-            add_event(draft, events[extent(doc, trigger.start, trigger.end)], drafted(doc, trigger))
-    kept = {trigger.id for trigger in draft.triggers}
-    draft.event_chains = [[m for m in chain if m in kept] for chain in gold.event_chains]
-    if draft.meta.get("sentences"):
-        # The unannotated rest of an article teaches nothing, and is slow to parse.
-        draft.text = draft.text[: max(end for _, end in draft.meta["sentences"])]
-        draft.entities = [
-            entity for entity in draft.entities if entity.extent[1] <= len(draft.text)
-        ]
-
-
-def labelled(docs: list[Doc], own: dict[str, Labels], whole: dict[str, Labels]) -> Iterator[Draft]:
-    for doc in docs:
-        draft = entity_draft(doc)
-        labels = whole.get(draft.origin) or own.get(draft.origin)
-        if labels is not None:
-            check_text(draft, labels)
-            if draft.origin in whole:
-                add_events(draft, labels)
-            else:
-                label_corpus_events(draft, doc, labels)
-            draft.meta["layers"] += EVENT_LAYERS
-            draft.meta["labelled_by"] = "model"
-        if draft.triggers or draft.entities:
-            yield draft
-
-
-def written(name: str) -> Iterator[Draft]:
-    for story_id, labels in read_labels(name).items():
-        meta: Meta = {
-            "id": story_id,
-            "source": name,
-            "layers": EVENT_LAYERS,
-            "labelled_by": "model",
-        }
-        draft = Draft(story_id, labels["text"], meta)
-        add_events(draft, labels)
-        yield draft
-
-
-def mapped_geneva(docs: list[Doc]) -> Iterator[Draft]:
-    """GENEVA marks only some events and, for most of them, neither time nor place."""
-    types = json.loads((ASSETS / "ontology" / "geneva.json").read_text(encoding="utf-8"))["types"]
-    layers = ["event_triggers", "event_arguments"]
-    for doc in docs:
-        gold, meta = read_annotation(doc), cast(Meta, dict(read_meta(doc)))
-        meta["layers"] = meta["partial_layers"] = layers
-        draft = Draft(meta["id"], doc.text, meta)
-        for trigger in gold.triggers:
-            entry = types.get(trigger.label, {"subtype": None, "roles": {}})
-            entry = entry.get("lemmas", {}).get(
-                doc[trigger.start : trigger.end].text.lower(), entry
-            )
-            draft.triggers.append(replace(drafted(doc, trigger), label=entry["subtype"] or ""))
-            for argument in gold.arguments if entry["subtype"] else ():
-                role = entry["roles"].get(argument.role)
-                if argument.trigger_id == trigger.id and role not in (None, "Time", "Place"):
-                    span = extent(doc, argument.start, argument.end)
-                    draft.arguments.append(DraftArgument(trigger.id, role, span))
-        yield draft
-
-
-def training_drafts(corpus: Path, vocab: Vocab) -> Iterator[Draft]:
-    def train(name: str) -> list[Doc]:
-        return read_docs(corpus / f"{name}-train.spacy", vocab)
-
-    yield from labelled(train("ecbplus"), read_labels("ecbplus"), read_labels("ecbplus-articles"))
-    yield from labelled(train("meantime"), read_labels("meantime"), {})
-    yield from labelled(train("gvc"), read_labels("gvc"), {})
-    yield from labelled(train("gum"), {}, read_labels("gum"))
-    yield from mapped_geneva(train("geneva"))
-    yield from written("stories")
-    yield from (draft for n, draft in enumerate(written("articles")) if n % DEV_EVERY)
-
-
-def dev_docs(corpus: Path, vocab: Vocab) -> Iterator[Doc]:
-    yield from read_docs(corpus / "gum-dev.spacy", vocab)
-    for name in ("ecbplus", "meantime", "gvc"):
-        for doc in read_docs(corpus / f"{name}-dev.spacy", vocab):
+def dev_docs(parts: Parts) -> Iterator[Doc]:
+    yield from parts.built(parts.articles(parts.news_dev))
+    yield from parts.built(parts.written[::WRITTEN_DEV_EVERY])
+    yield from parts.docs("gum", "dev")
+    for name in ("ecbplus", "meantime", "gvc", "gvc-train"):
+        for doc in parts.docs(name, "dev"):
             edit_meta(doc)["layers"] = ["event_triggers", "event_coref"]
             yield doc
-    for draft in with_entities(list(written("articles"))[::DEV_EVERY]):
-        yield build_doc(vocab, draft)
 
 
-def main(corpus: Path = Path("corpus")) -> None:
-    """Write en-train, en-dev and en-human-links, the training texts whose chains people made."""
-    vocab = spacy.blank("en").vocab
-    drafts = list(with_entities(training_drafts(corpus, vocab)))
-    train = [build_doc(vocab, draft) for draft in drafts]
-    whole = read_labels("ecbplus-articles")
-    splits = {
-        "train": train,
-        "human-links": [
-            doc
-            for doc, draft in zip(train, drafts, strict=True)
-            if draft.meta["source"] in ("ecbplus", "meantime", "gvc") and draft.origin not in whole
-        ],
-        "dev": list(dev_docs(corpus, vocab)),
-    }
-    for note in (note for draft in drafts for note in draft.notes if note.outcome != "repaired"):
-        typer.echo(f"{note.outcome}: {note.reason} ({note.place})", err=True)
-    for split, docs in splits.items():
+def main(corpus: Path = Path("corpus"), downloads: Path = Path("downloads")) -> None:
+    """Write en-train, en-unlabelled and en-dev. The first two repeat no held-out text."""
+    parts = Parts(corpus, downloads, spacy.blank("en").vocab)
+    held_out = HeldOut(parts.held_out_texts())
+    for split, build in {"train": training_docs, "unlabelled": unlabelled_docs, "dev": dev_docs}.items():
+        docs, tokens, dropped = [], Counter[str](), Counter[str]()
+        for doc in build(parts):
+            if split != "dev" and doc.text in held_out:
+                dropped[read_meta(doc)["source"]] += 1
+            else:
+                docs.append(doc)
+                tokens[read_meta(doc)["source"]] += len(doc)
         DocBin(docs=docs).to_disk(corpus / f"en-{split}.spacy")
-        typer.echo(f"en-{split}: {len(docs)} documents, {sum(map(len, docs))} tokens", err=True)
+        for source, count in tokens.items():
+            overlap = f"; {dropped[source]} texts left out as held out" if dropped[source] else ""
+            typer.echo(f"en-{split}, {source}: {count:,} tokens{overlap}", err=True)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from spacy_eventcoref.evaluation.predicting import Run, predict
 from spacy_eventcoref.evaluation.reports import score_run
 from spacy_eventcoref.formats.files import read_docs
 
-from .english_corpus import ASSETS
+from .english_labels import ASSETS
 from .script import run
 
 Row = tuple[str, dict[str, float]]

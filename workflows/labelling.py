@@ -50,7 +50,7 @@ def main() -> None:
     saving.add_argument("inline", type=Path)
     saving.add_argument("labels", type=Path)
     arguments = parser.parse_args()
-    texts = news_texts(arguments.data)
+    texts = news_texts(arguments.data / "wikinews", arguments.data / "ntrex")
     if arguments.command == "save":
         sys.exit(not save(texts, arguments.inline, arguments.labels))
     for name in arguments.ids:

@@ -16,21 +16,21 @@ _TREEBANK |= {"` ": "'", "$ ": "$", "can not": "cannot"}
 _CLOSING = re.compile(r" (?=(?:[,.;:!?%']|'(?:s|re|ve|ll|d|m)|n't)(?!\w))")
 
 
-def news_texts(data: Path) -> dict[str, str]:
+def news_texts(wikinews: Path, ntrex: Path) -> dict[str, str]:
     """Texts by id: the headline, a blank line, then the body."""
     texts = {}
     for year in (2019, 2020):
-        with (data / f"wikinews/wikinews_{year}.csv").open(encoding="utf-8", newline="") as file:
+        with next(wikinews.rglob(f"wikinews_{year}.csv")).open(encoding="utf-8", newline="") as file:
             for number, row in enumerate(csv.DictReader(file), start=1):
                 texts[f"wikinews-{year}-{number:03}"] = f"{row['title']}\n\n{row['text']}"
-    ids = (data / "ntrex/DOCUMENT_IDS.tsv").read_text(encoding="utf-8").split()
-    lines = (data / "ntrex/NTREX-128/newstest2019-src.eng.txt").read_text(encoding="utf-8")
+    ids = (ntrex / "DOCUMENT_IDS.tsv").read_text(encoding="utf-8").split()
+    lines = (ntrex / "NTREX-128/newstest2019-src.eng.txt").read_text(encoding="utf-8")
     sentences: dict[str, list[str]] = {}
     for name, line in zip(ids, lines.rstrip("\n").split("\n"), strict=True):
         sentences.setdefault(f"ntrex-{name}", []).append(line)
     for name, (headline, *body) in sentences.items():
         texts[name] = f"{headline}\n\n{' '.join(body)}"
-    return texts | dict(_older_articles(data / "wikinews/tdg"))
+    return texts | dict(_older_articles(next(wikinews.glob("tdg*"))))
 
 
 def _older_articles(folder: Path) -> Iterator[tuple[str, str]]:

@@ -40,9 +40,11 @@ class Corpus:
 
 _CDCR = "anastasia-zhukova/Diverse_CDCR_datasets"
 _GUM = Source("amir-zeldes/gum", "72ce5ac1", keep=("splits.md", "dep/*", "const/*", "coref/onto*"))
-_GVC_FILES = tuple(
-    f"GVC-prep/output_data/val/{f}" for f in ("dataset.conll", "event_mentions.json")
+_GVC_FILES, _GVC_TRAIN_FILES = (
+    tuple(f"GVC-prep/output_data/{part}/{f}" for f in ("dataset.conll", "event_mentions.json"))
+    for part in ("val", "train")
 )
+_GAP_FILES = tuple(f"gap-{split}.tsv" for split in ("development", "validation", "test"))
 _CASIE_SPLITS = tuple(f"data/preprocessing/casie/split1/{split}.txt" for split in SPLITS)
 _GENEVA_TRAIN = tuple(f"data/lr/lr1200/train-s{seed}.json" for seed in range(160, 165))
 _WIKIEVENTS_FILES = ("data/wikievents/dev.jsonl", "data/wikievents/coref/dev.jsonlines")
@@ -57,6 +59,9 @@ CORPORA: Final = {
     ),
     "cec": Corpus("cec", (Source("shijiebei2009/CEC-Corpus", "3779039d", keep=("CEC/*",)),)),
     "ecbplus": Corpus("ecbplus", (Source("cltl/ecbPlus", "3aa071e1", keep=("ECB+_LREC2014/*",)),)),
+    "gap": Corpus(
+        "gap", (Source("google-research-datasets/gap-coreference", "83135f26", _GAP_FILES),)
+    ),
     "geneva": Corpus(
         "geneva",
         (
@@ -67,16 +72,50 @@ CORPORA: Final = {
     ),
     "gum": Corpus("gum", (_GUM,)),
     "gvc": Corpus("gvc", (Source(_CDCR, "52738611", _GVC_FILES),)),
+    "gvc-train": Corpus(
+        "gvc-train", (Source(_CDCR, "52738611", _GVC_TRAIN_FILES),), ("train", "dev")
+    ),
+    "hieve": Corpus(
+        "hieve",
+        (Source("CogComp/JointConstrainedLearning", "0a34a7c7", keep=("hievents_v2/article-*.xml",)),),
+        ("test",),
+    ),
+    "m2e2": Corpus(
+        "m2e2", (Source("limanling/m2e2", "5d44972c", keep=("*text_*_event.json",)),), ("test",)
+    ),
     "meantime": Corpus(
         "meantime", (Source(_CDCR, "81104909", ("meantime_newsreader_english_oct15.zip",)),)
     ),
     "ontogum": Corpus("gum", (_GUM,)),
     "openboek": Corpus("openboek", (Source("andreasvc/openboek", "23f79692", keep=("coref/*",)),)),
+    "qanom": Corpus("qanom", (Source("kleinay/QANom", "2bce70e8", ("qanom_dataset.zip",)),)),
+    "timeset": Corpus(
+        "timeset", (Source("kimihiroh/timeset", "fc83777d", keep=("*brat/*",)),), ("dev", "test")
+    ),
     "umr": Corpus("umr-chinese", (Source("umr4nlp/umr-data", "2aaf4b6e", keep=("chinese/*",)),)),
     "wikievents": Corpus(
         "wikievents", (Source("raspberryice/gen-arg", "16d8f908", _WIKIEVENTS_FILES),), ("dev",)
     ),
+    "wikievents-train": Corpus(
+        "wikievents-train",
+        (Source("mc2259/gen-arg", "d89baa8", ("data/wikievents/wiki-train-human.jsonl",)),),
+        ("train",),
+    ),
 }
+
+_OLDER_WIKINEWS = Source(
+    "Jryao/temporal_dependency_graphs_crowdsourcing", "8eac7a18", keep=("tdg_data/*",)
+)
+_NTREX_FILES = ("DOCUMENT_IDS.tsv", "NTREX-128/newstest2019-src.eng.txt")
+
+NEWS_TEXTS: Final = (
+    Corpus(
+        "wikinews",
+        (Source("vanatteveldt/wikinews", "34725417", keep=("data/*",)), _OLDER_WIKINEWS),
+    ),
+    Corpus("ntrex", (Source("MicrosoftTranslator/NTREX", "8561f6a6", _NTREX_FILES),)),
+)
+"""Articles without labels of their own; see `news_texts`."""
 
 
 def locate(corpus: Corpus, downloads: Path) -> Path:

@@ -12,7 +12,7 @@ from .journal import START_AGAIN
 from .outputs import Output
 from .workers import Workers, annotate_in_order, get_frame
 
-_NEED_DISTINCT_IDS = ("tbf", "conll")
+_NEED_DISTINCT_IDS = ("tbf", "tbf-kbp", "conll")
 
 
 @dataclass
@@ -97,7 +97,7 @@ class Run:
 
     def _is_repeat(self, document: Document) -> bool:
         """TBF writes spaces as underscores, so ids that differ only in those count as one."""
-        gap = "_" if self.job.format == "tbf" else " "
+        gap = "_" if self.job.format.startswith("tbf") else " "
         known = len(self._ids)
         self._ids.add(hash(gap.join(str(document.id).split())))
         return len(self._ids) == known

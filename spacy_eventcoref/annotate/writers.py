@@ -44,8 +44,8 @@ def writer_for(format: str, nlp: Language, fields: Sequence[str]) -> Writer:
             return _csv_writer(nlp, fields)
         case "html":
             return Writer(lambda doc, _: page.section(doc), page.opening("Events"), page.CLOSING)
-        case "tbf":
-            return Writer(lambda doc, _: write_tbf(doc))
+        case "tbf" | "tbf-kbp":
+            return Writer(lambda doc, _: write_tbf(doc, kbp_only=format == "tbf-kbp"))
         case "conll":
             return Writer(lambda doc, _: write_conll(doc))
         case "spacy":

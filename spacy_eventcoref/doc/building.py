@@ -32,7 +32,8 @@ def build_doc(vocab: Vocab, draft: Draft) -> Doc:
             groups.write_mentions(layer, mentions.values())
         if chains or chain_layer in layers:
             scores = {m.id: m.link_score for m in drafted if m.link_score is not None}
-            groups.write_chains(chain_layer, chains, scores)
+            standings = {m.id: m.standing for m in drafted if m.standing}
+            groups.write_chains(chain_layer, chains, scores, standings)
     if draft.arguments or "event_arguments" in layers:
         triggers, entities = placed["event_triggers"], placed["entity_mentions"]
         groups.write_arguments(_arguments(draft, aligner, triggers, entities))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from .layers import Chain
+from .layers import Chain, Standing
 from .state import Meta
 
 Range: TypeAlias = tuple[int, int]
@@ -33,6 +33,7 @@ class DraftMention:
     negated: bool | None = None
     score: float | None = None
     link_score: float | None = None
+    standing: Standing | None = None
 
     @property
     def extent(self) -> Range:

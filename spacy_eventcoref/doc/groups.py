@@ -20,6 +20,7 @@ from .layers import (
     Layer,
     Mention,
     MentionLayer,
+    Standing,
 )
 from .state import edit_state, read_state
 
@@ -111,7 +112,15 @@ class Groups:
         return _in_order((ids & position.keys() for ids in chains), position)
 
     def link_probabilities(self, layer: ChainLayer) -> dict[str, float]:
-        return {key: extra["score"] for key, extra in self._details(layer).items()}
+        details = self._details(layer).items()
+        return {key: extra["score"] for key, extra in details if "score" in extra}
+
+    def standings(self, layer: ChainLayer) -> dict[str, Standing]:
+        return {
+            key: Standing(extra["chain_score"], extra.get("is_name", False))
+            for key, extra in self._details(layer).items()
+            if "chain_score" in extra
+        }
 
     def arguments(self) -> list[Argument]:
         """The arguments of the triggers that are present."""
@@ -162,6 +171,7 @@ class Groups:
         layer: ChainLayer,
         chains: Iterable[Chain],
         link_scores: Mapping[str, float] | None = None,
+        standings: Mapping[str, Standing] | None = None,
     ) -> None:
         """Replace the layer's chains. `link_scores` has the probability of each mention's link."""
         mentions = self.mentions(MENTIONS_OF[layer])
@@ -171,7 +181,10 @@ class Groups:
         for number, chain in enumerate(_in_order(chains, position), start=1):
             spans = [as_span(self.doc, mentions[position[member]]) for member in chain]
             self._write_group(f"{self.key(layer)}_{number}", spans)
-        self._write_details(layer, {key: {"score": p} for key, p in (link_scores or {}).items()})
+        details = {key: _present(score=p) for key, p in (link_scores or {}).items()}
+        for key, (score, is_name) in (standings or {}).items():
+            details.setdefault(key, {}).update(_present(chain_score=score, is_name=is_name or None))
+        self._write_details(layer, details)
 
     def write_arguments(self, arguments: Iterable[Argument]) -> None:
         spans, details = [], {}

@@ -1,7 +1,8 @@
 """The five layers of annotation as plain values, in token offsets."""
 
+from collections import Counter
 from dataclasses import dataclass, field
-from typing import Final, Literal, TypeAlias
+from typing import Final, Literal, NamedTuple, TypeAlias
 
 MentionLayer: TypeAlias = Literal["entity_mentions", "event_triggers"]
 ChainLayer: TypeAlias = Literal["entity_coref", "event_coref"]
@@ -57,6 +58,15 @@ class Argument:
     score: float | None = None
 
 
+class Standing(NamedTuple):
+    """A mention's place in its chain."""
+
+    chain_score: float | None = None
+    """The probability that it corefers with its entity's main mention; or, for a trigger, that it
+    corefers with its event's first mention and has that event's subtype."""
+    is_name: bool = False
+
+
 @dataclass(slots=True)
 class Annotation:
     """All the layers of one Doc. Chains list the ids of two or more mentions."""
@@ -77,6 +87,10 @@ class Annotation:
 def event_type(subtype: str) -> str:
     """For Conflict.Attack, Conflict. A label without a dot is its own type."""
     return subtype.partition(".")[0]
+
+
+def commonest_label(mentions: list[Mention]) -> str:
+    return Counter(mention.label for mention in mentions).most_common(1)[0][0]
 
 
 def with_singletons(mentions: list[Mention], chains: list[Chain]) -> list[list[Mention]]:

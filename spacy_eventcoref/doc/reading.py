@@ -19,7 +19,7 @@ from .state import Meta
 from .tokens import TokenTable
 
 SCORES_FORMAT_VERSION: Final = 2
-"""Version 1 has no `tokenization`."""
+"""Version 1 has no `tokenization`, and no fillers but entity mentions."""
 
 EXTENSIONS: Final[dict[Layer, str]] = {
     "entity_mentions": "eventcoref_entity_scores",

@@ -10,7 +10,7 @@ from ..errors import InputError, check_version
 from .building import build_doc
 from .drafts import Draft, DraftArgument, DraftMention
 from .findings import register_extensions
-from .layers import LAYERS
+from .layers import LAYERS, Standing
 from .record_schema import Event, Mention, Record
 from .records import RECORD_FORMAT_VERSION, STATE_FIELDS
 from .validation import validated
@@ -99,4 +99,5 @@ def _drafted(mention: Mention, default_id: str, label: str) -> DraftMention:
         mention.negated,
         mention.score,
         mention.link_score,
+        None if mention.chain_score is None else Standing(mention.chain_score, mention.is_name),
     )

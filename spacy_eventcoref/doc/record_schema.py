@@ -93,6 +93,8 @@ class Mention(Span, extra="forbid"):
     negated: bool | None = None
     score: float | None = None
     link_score: float | None = None
+    chain_score: float | None = None
+    is_name: bool = False
 
     def is_needed(self) -> bool:
         return not self.parts

@@ -5,10 +5,11 @@ from typing import Any, Final
 from spacy.tokens import Doc
 
 from .groups import Groups
-from .layers import LAYERS, Argument, Mention
+from .layers import LAYERS, MENTIONS_OF, Argument, ChainLayer, Standing
 from .views import read_entities, read_events
 
-RECORD_FORMAT_VERSION: Final = 1
+RECORD_FORMAT_VERSION: Final = 2
+"""Version 1 has no `chain_score` or `is_name`. A record without them still says 1."""
 STATE_FIELDS: Final = ("report", "pins")
 RECORD_FIELDS: Final = (
     *("format_version", "id", "text", "meta", "events", "entities", "sentences", "tokens"),
@@ -27,7 +28,7 @@ def to_dict(doc: Doc, *, tokens: bool = True) -> dict[str, Any]:
         present = {*groups.annotated_layers(), *state.get("details", {})}
         meta["layers"] = [layer for layer in LAYERS if layer in present]
     record = {
-        "format_version": RECORD_FORMAT_VERSION,
+        "format_version": RECORD_FORMAT_VERSION if any(map(groups.standings, MENTIONS_OF)) else 1,
         "id": meta.pop("id", None),
         "text": doc.text,
         "meta": meta,
@@ -68,10 +69,8 @@ def _findings(groups: Groups) -> dict[str, Any]:
     doc, entities = groups.doc, read_entities(groups)
     entity_of = {span.id_: entity.id for entity in entities for span in entity.mentions}
 
-    links = groups.link_probabilities("entity_coref")
-    mentions = {m.id: _mention(doc, m, "label", links) for m in groups.mentions("entity_mentions")}
-    links = groups.link_probabilities("event_coref")
-    triggers = {m.id: _mention(doc, m, "subtype", links) for m in groups.mentions("event_triggers")}
+    mentions = _mentions(groups, "entity_coref", "label")
+    triggers = _mentions(groups, "event_coref", "subtype")
     for trigger in triggers.values():
         trigger["arguments"] = []
     for argument in groups.arguments():
@@ -103,19 +102,26 @@ def _span(doc: Doc, start: int, end: int) -> dict[str, Any]:
     return {"start": span.start_char, "end": span.end_char, "text": span.text}
 
 
-def _mention(doc: Doc, mention: Mention, label_key: str, links: dict[str, float]) -> dict[str, Any]:
-    values = {
-        "id": mention.id,
-        **_span(doc, mention.start, mention.end),
-        label_key: mention.label,
-        "parts": [_offsets(doc, *part) for part in mention.parts] or None,
-        "head": None if mention.head is None else _offsets(doc, mention.head, mention.head + 1),
-        "realis": mention.realis,
-        "negated": mention.negated,
-        "score": mention.score,
-        "link_score": links.get(mention.id),
-    }
-    return {name: value for name, value in values.items() if value is not None}
+def _mentions(groups: Groups, layer: ChainLayer, label_key: str) -> dict[str, dict[str, Any]]:
+    doc, links, standings = groups.doc, groups.link_probabilities(layer), groups.standings(layer)
+    mentions = {}
+    for mention in groups.mentions(MENTIONS_OF[layer]):
+        head, standing = mention.head, standings.get(mention.id, Standing())
+        values = {
+            "id": mention.id,
+            **_span(doc, mention.start, mention.end),
+            label_key: mention.label,
+            "parts": [_offsets(doc, *part) for part in mention.parts] or None,
+            "head": None if head is None else _offsets(doc, head, head + 1),
+            "realis": mention.realis,
+            "negated": mention.negated,
+            "score": mention.score,
+            "link_score": links.get(mention.id),
+            "chain_score": standing.chain_score,
+            "is_name": standing.is_name or None,
+        }
+        mentions[mention.id] = {name: value for name, value in values.items() if value is not None}
+    return mentions
 
 
 def _argument(doc: Doc, argument: Argument, entity_of: dict[str, str]) -> dict[str, Any]:

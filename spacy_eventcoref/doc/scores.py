@@ -128,6 +128,9 @@ class ArgumentScores:
     subtype_roles: dict[str, list[str]]
     """The roles seen with each subtype in training. A subtype that is not listed takes any."""
     threshold: float = 0.5
+    other_fillers: Ints | None = None
+    """Candidates that are no entity mention, as rows of trigger, start and end."""
+    other_probabilities: Floats | None = None
 
 
 Table: TypeAlias = MentionScores | LinkScores | ArgumentScores

@@ -11,7 +11,8 @@ from spacy.tokens import Doc, SpanGroup
 from ..errors import check_version
 
 STATE_KEY: Final = "eventcoref"
-DOC_FORMAT_VERSION: Final = 1
+DOC_FORMAT_VERSION: Final = 2
+"""Version 1 has no chain scores, and its chain details all have a `score`."""
 
 
 class Meta(TypedDict, total=False):

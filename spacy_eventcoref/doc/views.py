@@ -1,7 +1,8 @@
 """What users read: events, their mentions and arguments, and entities."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from math import prod
 from typing import Any, Final
 
 from spacy.tokens import Doc, Span, Token
@@ -12,14 +13,15 @@ from .groups import (
     as_span,
 )
 from .heads import head_of
+from .layers import Standing
+from .naming import find_names, is_pronoun, main_mention, may_replace
+from .scores import as_score
 
 EVENT_COLUMNS: Final = (
     *("id", "subtype", "trigger", "start", "end"),
     *("mentions", "mention_count", "realis", "negated", "score"),
 )
 """The columns of `Findings.table` before those of the roles."""
-
-_LONG_MENTION = 6
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,9 @@ class Argument:
     span: Span
     entity: Entity | None = field(repr=False)
     score: float | None
+    """On an event, the probability that the fact is true as shown. On a mention, that of the role."""
+    evidence: list[Span] = field(default_factory=list, repr=False)
+    """The triggers and fillers that state it, and the name if one is shown in a filler's place."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +78,7 @@ class Event:
     subtype: str
     mentions: list[EventMention]
     arguments: list[Argument]
-    """Merged over the mentions. Each `span` is its entity's main mention: "he" shows the name."""
+    """Merged over the mentions. A `span` is its entity's name where that is sure, else the words."""
 
     def __hash__(self) -> int:
         return hash(self.id)
@@ -108,48 +113,27 @@ def _one_line(span: Span) -> str:
     return " ".join(span.text.split())
 
 
-def _commonest_label(mentions: list[layers.Mention]) -> str:
-    return Counter(mention.label for mention in mentions).most_common(1)[0][0]
-
-
-def _main_mention(doc: Doc, mentions: list[layers.Mention]) -> layers.Mention:
-    """It reads no tags, so that a Doc restored from its record gives the same answer."""
-    heads = [doc[head_of(doc, mention)] for mention in mentions]
-    common_nouns = {head.text.rstrip("s") for head in heads if head.is_lower}
-
-    def rank(position: int) -> tuple[bool, bool, bool, bool, bool]:
-        head, mention = heads[position], mentions[position]
-        is_pronoun = head.is_stop and not head.like_num and not (head.is_upper and len(head) > 1)
-        is_name = head.text[0].isupper() and head.lower_.rstrip("s") not in common_nouns
-        length = mention.end - mention.start
-        is_full = length > 1 and (not is_name or doc[head.i - 1].text[0].isupper())
-        return not is_pronoun, not head.like_num, is_name, is_full, length <= _LONG_MENTION
-
-    return mentions[max(range(len(mentions)), key=rank)]
-
-
 def read_entities(groups: Groups) -> list[Entity]:
     doc, mentions = groups.doc, groups.mentions("entity_mentions")
-    chains = groups.chains("entity_coref")
-    return [
-        Entity(
-            f"entity-{number}",
-            _commonest_label(group),
-            [as_span(doc, mention) for mention in group],
-            as_span(doc, _main_mention(doc, group)),
-        )
-        for number, group in enumerate(layers.with_singletons(mentions, chains), start=1)
-    ]
+    standings, entities = groups.standings("entity_coref"), []
+    chains = layers.with_singletons(mentions, groups.chains("entity_coref"))
+    for number, group in enumerate(chains, start=1):
+        main = main_mention(doc, group, _names(doc, group, standings) if group[1:] else ())
+        spans = [as_span(doc, mention) for mention in group]
+        label = layers.commonest_label(group)
+        entities.append(Entity(f"entity-{number}", label, spans, as_span(doc, main)))
+    return entities
+
+
+def _names(doc: Doc, chain: list[layers.Mention], standings: dict[str, Standing]) -> set[str]:
+    """As the linker found them. The chains of a corpus, or of a caller, have no such record."""
+    if all(mention.id in standings for mention in chain):
+        return {mention.id for mention in chain if standings[mention.id].is_name}
+    return find_names(doc, chain)
 
 
 def read_events(groups: Groups, entities: list[Entity]) -> list[Event]:
-    doc = groups.doc
-    entity_of = {span.id_: entity for entity in entities for span in entity.mentions}
-    arguments: dict[str, list[Argument]] = {}
-    for found in groups.arguments():
-        span = Span(doc, found.start, found.end, found.role)
-        argument = Argument(found.role, span, entity_of.get(found.entity_id or ""), found.score)
-        arguments.setdefault(found.trigger_id, []).append(argument)
+    doc, facts = groups.doc, _Facts(groups, entities)
     link_scores = groups.link_probabilities("event_coref")
     events = []
     chains = layers.with_singletons(groups.mentions("event_triggers"), groups.chains("event_coref"))
@@ -165,32 +149,89 @@ def read_events(groups: Groups, entities: list[Entity]) -> list[Event]:
                 trigger.negated,
                 trigger.score,
                 None if trigger is group[0] else link_scores.get(trigger.id),
-                arguments.get(trigger.id, []),
+                facts.of_mention(trigger),
             )
             for trigger in group
         ]
-        events.append(Event(f"event-{number}", _commonest_label(group), mentions, _merge(mentions)))
+        subtype = layers.commonest_label(group)
+        events.append(Event(f"event-{number}", subtype, mentions, facts.of_event(group)))
     return events
 
 
-def _merge(mentions: list[EventMention]) -> list[Argument]:
-    """One argument per role and filler, with the best score that any mention gave it."""
-    merged: dict[tuple[str, str], Argument] = {}
-    for mention in mentions:
-        for argument in mention.arguments:
-            if any(_repeats(argument, other) for other in mention.arguments):
-                continue
-            span = argument.entity.main if argument.entity else argument.span
-            key = argument.role, _one_line(span).casefold()
-            if key not in merged or (argument.score or 0) > (merged[key].score or 0):
-                merged[key] = Argument(argument.role, span, argument.entity, argument.score)
-    return list(merged.values())
+class _Facts:
+    """A Doc's arguments as its mentions state them, and as its events show them."""
+
+    def __init__(self, groups: Groups, entities: list[Entity]) -> None:
+        self.doc = groups.doc
+        self.mentions = {mention.id: mention for mention in groups.mentions("entity_mentions")}
+        self.entity_of = {span.id_: entity for entity in entities for span in entity.mentions}
+        self.standings = {layer: groups.standings(layer) for layer in layers.MENTIONS_OF}
+        self.link_scores = {layer: groups.link_probabilities(layer) for layer in layers.MENTIONS_OF}
+        self.stated: dict[str, list[layers.Argument]] = {}
+        for argument in groups.arguments():
+            self.stated.setdefault(argument.trigger_id, []).append(argument)
+
+    def of_mention(self, trigger: layers.Mention) -> list[Argument]:
+        return [self._as_stated(trigger, found) for found in self.stated.get(trigger.id, ())]
+
+    def of_event(self, triggers: list[layers.Mention]) -> list[Argument]:
+        """One argument for each role and filler."""
+        by_filler: dict[tuple[str, str], list[Argument]] = {}
+        for trigger in triggers:
+            stated = self.stated.get(trigger.id, [])
+            for found in stated:
+                if not any(_repeats(found, other) for other in stated):
+                    fact = self._as_shown(trigger, found)
+                    filler = fact.entity.id if fact.entity else _one_line(fact.span).casefold()
+                    by_filler.setdefault((fact.role, filler), []).append(fact)
+        by_words: dict[tuple[str, str], list[Argument]] = {}
+        for facts in by_filler.values():
+            best = max(facts, key=_telling)
+            words = best.role, _one_line(best.span).casefold()
+            by_words.setdefault(words, []).extend(x for x in facts if x.span == best.span)
+        return [_joined(facts) for facts in by_words.values()]
+
+    def _as_stated(self, trigger: layers.Mention, found: layers.Argument) -> Argument:
+        span = Span(self.doc, found.start, found.end, found.role)
+        entity = self.entity_of.get(found.entity_id or "")
+        return Argument(found.role, span, entity, found.score, [as_span(self.doc, trigger), span])
+
+    def _as_shown(self, trigger: layers.Mention, found: layers.Argument) -> Argument:
+        fact = self._as_stated(trigger, found)
+        span, entity = fact.span, fact.entity
+        doubts = [found.score, trigger.score, self._chain_score("event_coref", trigger.id)]
+        if entity and found.entity_id == entity.main.id_:
+            span = entity.main
+        elif entity:
+            linked = self._chain_score("entity_coref", found.entity_id or "")
+            chain = [self.mentions[found.entity_id or ""], self.mentions[entity.main.id_]]
+            by_name = entity.main.id_ in _names(self.doc, chain, self.standings["entity_coref"])
+            head = self.doc[head_of(self.doc, chain[0])]
+            if may_replace(head, 1 if linked is None else linked, by_name=by_name):
+                span = entity.main
+                doubts.append(linked)
+                fact.evidence.append(span)
+        known = [probability for probability in doubts if probability is not None]
+        return replace(fact, span=span, score=as_score(prod(known)) if known else None)
+
+    def _chain_score(self, layer: layers.ChainLayer, mention_id: str) -> float | None:
+        """A Doc that was saved in format 1 has only the score of each mention's own link."""
+        standing = self.standings[layer].get(mention_id)
+        return standing.chain_score if standing else self.link_scores[layer].get(mention_id)
 
 
-def _repeats(inner: Argument, outer: Argument) -> bool:
+def _telling(fact: Argument) -> tuple[bool, bool, float]:
+    is_main = fact.entity is not None and fact.span == fact.entity.main
+    return is_main, len(fact.span) > 1 or not is_pronoun(fact.span[0]), fact.score or 0
+
+
+def _joined(facts: list[Argument]) -> Argument:
+    """A fact that is stated again is as likely as its best statement: their errors go together."""
+    spans = {(span.start, span.end): span for fact in facts for span in fact.evidence}
+    best = max(facts, key=lambda fact: fact.score or 0)
+    return replace(best, evidence=[spans[place] for place in sorted(spans)])
+
+
+def _repeats(inner: layers.Argument, outer: layers.Argument) -> bool:
     """Whether a filler only ends a longer one of its role: "men" in "hundreds of men"."""
-    return (
-        inner.role == outer.role
-        and inner.span.end == outer.span.end
-        and inner.span.start > outer.span.start
-    )
+    return inner.role == outer.role and inner.end == outer.end and inner.start > outer.start

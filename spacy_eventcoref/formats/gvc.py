@@ -1,7 +1,7 @@
 """The Gun Violence Corpus, as dataset.conll with event_mentions.json beside it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from pydantic import RootModel
@@ -32,9 +32,18 @@ class _Mention(JsonObject):
 
 
 def read(source: Source, *, all_documents: bool = False) -> Iterator[Draft]:
+    return read_part(source, None if all_documents else _USUAL, _split_of)
+
+
+def _split_of(incident: int) -> str:
+    return "test" if incident % 4 == 0 else "dev" if incident % 8 == 1 else "train"
+
+
+def read_part(source: Source, usual: str | None, split_of: Callable[[int], str]) -> Iterator[Draft]:
+    """The articles in the folder `usual`, split by the positions of their incidents."""
     paths = under(_OWN_FOLDER, source.files("dataset.conll"))
-    if not all_documents:
-        paths = source.selected(paths, [path for path in paths if path.parent.match(_USUAL)])
+    if usual:
+        paths = source.selected(paths, [path for path in paths if path.parent.match(usual)])
     articles: dict[str, tuple[Path, _Sentences]] = {}
     for path in paths:
         articles.update({key: (path, found) for key, found in _articles(source, path).items()})
@@ -50,8 +59,7 @@ def read(source: Source, *, all_documents: bool = False) -> Iterator[Draft]:
     # Articles on one incident repeat each other, so they stay in one split.
     incidents = sorted({_incident(key) for key in articles}, key=lambda name: (len(name), name))
     for key, (path, sentences) in articles.items():
-        position = incidents.index(_incident(key))
-        if source.wants("test" if position % 4 == 0 else "dev" if position % 8 == 1 else "train"):
+        if source.wants(split_of(incidents.index(_incident(key)))):
             yield _draft(f"{path}, {key}", key, sentences, mentions[key])
 
 

@@ -13,6 +13,25 @@ _COMPOUNDS = (
     "Transfer-Ownership",
 )
 _SPELLINGS = {canonical_label(name): name for name in _TYPES + _COMPOUNDS}
+_KBP_2015 = {
+    "Business": "Start-Org End-Org Merge-Org Declare-Bankruptcy",
+    "Conflict": "Attack Demonstrate",
+    "Contact": "Meet Correspondence Contact Broadcast",
+    "Justice": "Arrest-Jail Release-Parole Trial-Hearing Charge-Indict Sue Convict Sentence Fine "
+    "Execute Extradite Acquit Pardon Appeal",
+    "Life": "Be-Born Marry Divorce Injure Die",
+    "Manufacture": "Artifact",
+    "Movement": "Transport-Person Transport-Artifact",
+    "Personnel": "Start-Position End-Position Nominate Elect",
+    "Transaction": "Transaction Transfer-Money Transfer-Ownership",
+}
+_KBP_SUBTYPES = [f"{kind}.{name}" for kind, names in _KBP_2015.items() for name in names.split()]
+
+AS_KBP = {subtype: subtype for subtype in _KBP_SUBTYPES} | {
+    "Business.Layoff": "Personnel.End-Position",
+    "Conflict.Cyberattack": "Conflict.Attack",
+}
+"""KBP 2015's 38 subtypes, and those of ours that it counts among them."""
 
 
 def subtype_label(event_type: str, subtype: str) -> str:

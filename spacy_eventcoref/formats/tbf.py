@@ -1,6 +1,7 @@
 """TBF, the format of the KBP event nugget task, with character or token offsets."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from spacy.tokens import Doc
@@ -11,7 +12,7 @@ from ..doc.layers import REALIS_VALUES
 from ..doc.state import read_meta
 from ..errors import InputError
 from .files import split_lines
-from .kbp_labels import from_tbf_label, to_tbf_label
+from .kbp_labels import AS_KBP, from_tbf_label, to_tbf_label
 from .markup import blank_markup, is_marked_up
 from .quotes import best_version, locate_parts
 from .source import Source
@@ -21,11 +22,16 @@ from .tbf_syntax import BEGIN_MARKER, COREFERENCE_MARKER, END_MARKER, TbfDocumen
 _UNKNOWN = "NOT_ANNOTATED"
 
 
-def write_tbf(doc: Doc, *, run_id: str = "eventcoref") -> str:
-    """One document, in character offsets. Mentions are numbered E1, E2 and so on."""
+def write_tbf(doc: Doc, *, run_id: str = "eventcoref", kbp_only: bool = False) -> str:
+    """One document, in character offsets. Mentions are numbered E1, E2 and so on.
+
+    With `kbp_only`, the events are those that KBP 2015 has a subtype for, under that subtype.
+    """
     doc_id = _name(read_meta(doc).get("id", "document"))
     groups = Groups(doc)
     triggers = groups.mentions("event_triggers")
+    if kbp_only:
+        triggers = [replace(x, label=AS_KBP[x.label]) for x in triggers if x.label in AS_KBP]
     ids = {trigger.id: f"E{number}" for number, trigger in enumerate(triggers, start=1)}
     lines = [f"{BEGIN_MARKER} {doc_id}"]
     for trigger in triggers:
@@ -40,10 +46,9 @@ def write_tbf(doc: Doc, *, run_id: str = "eventcoref") -> str:
             trigger.realis.title() if trigger.realis else _UNKNOWN,
         ]
         lines.append("\t".join(fields))
-    for number, chain in enumerate(groups.chains("event_coref"), start=1):
-        lines.append(
-            f"{COREFERENCE_MARKER}\tC{number}\t{','.join(ids[member] for member in chain)}"
-        )
+    chains = ([ids[m] for m in chain if m in ids] for chain in groups.chains("event_coref"))
+    for number, chain in enumerate((chain for chain in chains if len(chain) > 1), start=1):
+        lines.append(f"{COREFERENCE_MARKER}\tC{number}\t{','.join(chain)}")
     return "\n".join([*lines, END_MARKER, ""])
 
 

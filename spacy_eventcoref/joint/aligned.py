@@ -97,7 +97,14 @@ def _aligned_links(table: LinkScores, ids: list[str]) -> LinkScores:
 def _aligned_arguments(
     table: ArgumentScores, trigger_ids: list[str], entity_ids: list[str]
 ) -> ArgumentScores:
-    triggers = _rows(table.trigger_ids, trigger_ids)[table.triggers]
+    trigger_rows = _rows(table.trigger_ids, trigger_ids)
+    if table.other_fillers is not None and table.other_probabilities is not None:
+        others = np.column_stack([trigger_rows[table.other_fillers[:, 0]], table.other_fillers[:, 1:]])
+        kept = others[:, 0] >= 0
+        table = replace(
+            table, other_fillers=others[kept], other_probabilities=table.other_probabilities[kept]
+        )
+    triggers = trigger_rows[table.triggers]
     entities = _rows(table.entity_ids, entity_ids)[table.entities]
     kept = (triggers >= 0) & (entities >= 0)
     return replace(

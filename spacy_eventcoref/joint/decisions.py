@@ -6,9 +6,11 @@ import numpy as np
 
 from ..arrays import Ints
 from ..doc.layers import Annotation, Argument, Chain, ChainLayer, Layer, Mention
+from ..doc.pins import read_pins
 from ..doc.scores import as_score
+from ..doc.standing import find_standings
 from ..mln.indexing import best_of_groups
-from ..pipeline.greedy import choose_arguments, choose_links, choose_mentions
+from ..pipeline.greedy import choose_arguments, choose_links, choose_mentions, choose_other_arguments
 from .aligned import JointInputs, chain_numbers
 
 
@@ -71,12 +73,11 @@ def to_annotation(inputs: JointInputs, decision: Decision) -> Annotation:
         layer: _chains(inputs.mentions(layer).ids, numbers)
         for layer, numbers in (inputs.given_chains | decision.chains).items()
     }
+    triggers = _triggers(inputs, decision)
+    # No formula speaks of a filler that is no entity mention, so it only follows its trigger.
+    arguments = _arguments(inputs, decision) + choose_other_arguments(inputs.arguments, triggers)
     return Annotation(
-        inputs.entity_mentions,
-        chains["entity_coref"],
-        _triggers(inputs, decision),
-        _arguments(inputs, decision),
-        chains["event_coref"],
+        inputs.entity_mentions, chains["entity_coref"], triggers, arguments, chains["event_coref"]
     )
 
 
@@ -90,7 +91,9 @@ def write_decision(inputs: JointInputs, decision: Decision) -> None:
         links = _best_links(inputs, decision, layer)
         rows = np.flatnonzero(links >= 0).tolist()
         scores = {table.ids[row]: as_score(table.probabilities[links[row]]) for row in rows}
-        reading.groups.write_chains(layer, annotation.chains(layer), scores)
+        chains = annotation.chains(layer)
+        standings = find_standings(reading, layer, table, chains, read_pins(reading.groups))
+        reading.groups.write_chains(layer, chains, scores, standings)
 
 
 def _chains(ids: list[str], numbers: Ints) -> list[Chain]:

@@ -16,6 +16,7 @@ from threadpoolctl import ThreadpoolController
 
 from ..doc.findings import register_extensions
 from ..errors import EventCorefError, ModelError, check_version
+from .shared_files import set_aside, take_back
 
 _Self = TypeVar("_Self", bound="Component")
 
@@ -39,7 +40,8 @@ def working() -> Any:
 class Component(Pipe):
     """A subclass gives `predict`, `set_annotations`, `get_state` and `set_state`."""
 
-    format_version: ClassVar[int] = 1
+    format_version: ClassVar[int] = 2
+    """Version 1 has no shared files."""
 
     def __init__(self, name: str) -> None:
         register_extensions()
@@ -67,9 +69,7 @@ class Component(Pipe):
         raise NotImplementedError
 
     def to_bytes(self, *, exclude: Sequence[str] = ()) -> bytes:
-        state = srsly.msgpack_dumps(self.get_state())
-        saved = {"format_version": self.format_version, "crc32": zlib.crc32(state), "state": state}
-        return bytes(srsly.msgpack_dumps(saved))
+        return self._packed(self.get_state())
 
     def from_bytes(self: _Self, data: bytes, *, exclude: Sequence[str] = ()) -> _Self:
         self._load(data, f"The saved component '{self.name}'")
@@ -77,22 +77,28 @@ class Component(Pipe):
 
     def to_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
-        Path(path, _FILE_NAME).write_bytes(self.to_bytes())
+        Path(path, _FILE_NAME).write_bytes(self._packed(set_aside(self.get_state(), Path(path))))
 
     def from_disk(self: _Self, path: str | Path, *, exclude: Sequence[str] = ()) -> _Self:
         file = Path(path, _FILE_NAME)
         if not file.is_file():
             raise ModelError(f"{file} is missing: the model is damaged. Copy or train it again.")
-        self._load(file.read_bytes(), str(file))
+        self._load(file.read_bytes(), str(file), file.parent)
         return self
 
-    def _load(self, data: bytes, what: str) -> None:
+    def _packed(self, values: dict[str, Any]) -> bytes:
+        state = srsly.msgpack_dumps(values)
+        saved = {"format_version": self.format_version, "crc32": zlib.crc32(state), "state": state}
+        return bytes(srsly.msgpack_dumps(saved))
+
+    def _load(self, data: bytes, what: str, folder: Path | None = None) -> None:
         try:
             saved = srsly.msgpack_loads(data)
             check_version(saved["format_version"], self.format_version, what)
             if zlib.crc32(saved["state"]) != saved["crc32"]:
                 raise ValueError("wrong checksum")
-            self.set_state(srsly.msgpack_loads(saved["state"]))
+            state = srsly.msgpack_loads(saved["state"])
+            self.set_state(state if folder is None else take_back(state, folder.resolve()))
         except EventCorefError as error:
             raise ModelError(str(error)) from None
         except (ValueError, KeyError, TypeError, IndexError) as error:

@@ -9,6 +9,7 @@ import numpy as np
 from ..doc.layers import MENTIONS_OF, Annotation, ChainLayer, Layer, MentionLayer
 from ..doc.reading import Reading
 from ..doc.scores import ArgumentScores, LinkScores, MentionScores
+from ..doc.standing import find_standings
 from ..scorers.protocols import ArgumentScorer, LinkScorer, MentionScorer
 from .greedy import choose_arguments, choose_links, choose_mentions
 
@@ -87,7 +88,9 @@ class LinkDecider:
 
     def write(self, table: LinkScores, reading: Reading) -> None:
         mentions = reading.groups.mentions(self._linked)
-        reading.groups.write_chains(self.layer, *choose_links(table, mentions))
+        chains, scores = choose_links(table, mentions)
+        standings = find_standings(reading, self.layer, table, chains)
+        reading.groups.write_chains(self.layer, chains, scores, standings)
 
 
 class ArgumentDecider:
@@ -109,6 +112,7 @@ class ArgumentDecider:
             and _ascend(-1, table.entities, len(table.entity_ids))
             and len(table.triggers) == len(table.entities)
             and _are_probabilities(table.probabilities, len(table.triggers), 1 + len(table.roles))
+            and (table.other_fillers is None or _other_fillers_fit(table, len(reading.doc)))
         )
 
     def choose(self, table: ArgumentScores, reading: Reading) -> Annotation:
@@ -118,6 +122,17 @@ class ArgumentDecider:
 
     def write(self, table: ArgumentScores, reading: Reading) -> None:
         reading.groups.write_arguments(self.choose(table, reading).arguments)
+
+
+def _other_fillers_fit(table: ArgumentScores, size: int) -> bool:
+    fillers = table.other_fillers
+    return (
+        isinstance(fillers, np.ndarray)
+        and fillers.shape[1:] == (3,)
+        and _ascend(-1, fillers[:, 0], len(table.trigger_ids))
+        and _ascend(-1, fillers[:, 1], fillers[:, 2], size + 1)
+        and _are_probabilities(table.other_probabilities, len(fillers), 1 + len(table.roles))
+    )
 
 
 def _are_probabilities(values: object, *shape: int) -> bool:

@@ -1,11 +1,18 @@
 """The `eventcoref_encoder` component."""
 
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
+from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.training import Example
 
 from ..arrays import Floats
+from ..errors import ModelError
 from ..hub import encoder_file
+from ..scorers.network.encoder import FineTunedEncoder
+from ..scorers.network.scorer import NetworkScorer
 from ..scorers.onnx_encoder import OnnxEncoder, cut_at
 from .component import Component
 
@@ -59,3 +66,47 @@ class TokenEncoder(Component):
         self._encoder = OnnxEncoder(
             state["model"], state["tokenizer"], window=self.window, threads=self.threads
         )
+
+
+class NetworkEncoder(Component):
+    """Puts the vectors of a network's fine-tuned encoder in `doc.tensor`.
+
+    The network's scorers then find them computed. Without this component, the first computes them.
+    """
+
+    def __init__(self, name: str, *, threads: int) -> None:
+        super().__init__(name)
+        self.threads = threads
+        self._encoder: FineTunedEncoder | None = None
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        network: str | None = None,
+    ) -> None:
+        """Take the encoder from the file of a trained network."""
+        if network is not None:
+            self.set_state(NetworkScorer.read(Path(network)).encoder.get_state())
+
+    def fetch(self, *, offline: bool = False) -> FineTunedEncoder:
+        if self._encoder is None:
+            raise ModelError(
+                f"'{self.name}' has no fine-tuned encoder. Name a trained network in "
+                f"[initialize.components.{self.name}], or use spacy_eventcoref.load('en')."
+            )
+        self._encoder.runner(self.threads, offline=offline)
+        return self._encoder
+
+    def predict(self, doc: Doc) -> Floats:
+        return self.fetch()(doc, self.threads)[:-1]
+
+    def set_annotations(self, doc: Doc, prediction: Floats) -> None:
+        doc.tensor = prediction  # type: ignore[assignment]
+
+    def get_state(self) -> dict[str, Any]:
+        return self._encoder.get_state() if self._encoder else {}
+
+    def set_state(self, state: dict[str, Any]) -> None:
+        self._encoder = FineTunedEncoder.from_state(state) if state else None

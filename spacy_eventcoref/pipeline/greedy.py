@@ -70,4 +70,21 @@ def choose_arguments(
         role, score = scores.roles[column], as_score(scores.probabilities[pair, 1 + column])
         if role in scores.subtype_roles.get(subtype_of[trigger_id], scores.roles):
             arguments.append(Argument(trigger_id, role, entity.start, entity.end, entity.id, score))
+    return arguments + choose_other_arguments(scores, triggers)
+
+
+def choose_other_arguments(scores: ArgumentScores, triggers: list[Mention]) -> list[Argument]:
+    """The same for the fillers that are no entity mention."""
+    if scores.other_fillers is None or scores.other_probabilities is None:
+        return []
+    subtype_of = {trigger.id: trigger.label for trigger in triggers}
+    arguments = []
+    for pair in np.flatnonzero(1 - scores.other_probabilities[:, 0] > scores.threshold):
+        trigger, start, end = scores.other_fillers[pair].tolist()
+        trigger_id, of_roles = scores.trigger_ids[trigger], scores.other_probabilities[pair, 1:]
+        role, score = scores.roles[of_roles.argmax()], as_score(of_roles.max())
+        if trigger_id in subtype_of and role in scores.subtype_roles.get(
+            subtype_of[trigger_id], scores.roles
+        ):
+            arguments.append(Argument(trigger_id, role, start, end, None, score))
     return arguments

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, TypeAlias, cast
 
 from spacy.language import Language
@@ -16,6 +17,7 @@ from ..doc.reading import Reading
 from ..doc.scores import MentionScores, Table, certain_scores
 from ..errors import EventCorefError, MissingAnnotationError, ModelError
 from ..evaluation.spacy_scores import score_layer
+from ..scorers.network.scorer import NetworkScorer
 from ..scorers.protocols import FineTuner, Scorer
 from .component import Component, Reader, working
 from .deciders import Decider
@@ -29,7 +31,7 @@ class LayerComponent(Component):
 
     A setting of None is tuned on the development data, if there is any. With `keep_spans`, the
     scorer only labels the spans already there. Unless `saves_scorer`, the scorer is a component
-    that saves itself.
+    that saves itself. `classic` takes the place of a frozen scorer that is fitted again.
     """
 
     def __init__(
@@ -44,6 +46,7 @@ class LayerComponent(Component):
         fine_tuner: FineTuner | None = None,
         keep_spans: bool = False,
         saves_scorer: bool = True,
+        classic: Scorer | None = None,
     ) -> None:
         super().__init__(name)
         if not isinstance(scorer, Scorer) or not hasattr(scorer, decider.method):
@@ -58,6 +61,7 @@ class LayerComponent(Component):
         self.key, self.settings, self.keep_spans = key, settings, keep_spans
         self.tuned: dict[str, Any] = {}
         self._fit, self._fine_tuner, self._saves_scorer = fit, fine_tuner, saves_scorer
+        self._configured, self._classic = scorer, classic if scorer.is_frozen else None
         self._watches_language = self.layer == "event_triggers"
         self.model = fine_tuner.model if fine_tuner else None
         """spaCy looks for a transformer's listener by this name."""
@@ -133,14 +137,25 @@ class LayerComponent(Component):
         corpus: Reader | None = None,
         dev: Reader | None = None,
         folds: int = 0,
+        network: str | None = None,
     ) -> None:
         """Fit on `corpus`, or else on the pipeline's training data, and tune on `dev`.
 
         With `folds`, later components are trained on cross-validated output of this one, which
-        is as noisy as its output on new text.
+        is as noisy as its output on new text. With `network`, the file of a trained network, the
+        network scorer takes its weights from there, and only the settings are tuned.
         """
         if nlp is None:
             raise EventCorefError(f"'{self.name}' needs the pipeline: call initialize(nlp=nlp).")
+        if network is not None:
+            if not isinstance(self.scorer, NetworkScorer):
+                raise EventCorefError(
+                    f"To take its weights from {network}, '{self.name}' needs the scorer "
+                    "eventcoref.network_scorer.v1."
+                )
+            self.scorer.take_layer(Path(network), self.layer)
+        else:
+            self.scorer = self._classic or self.scorer
         self._fit(self, nlp, corpus(nlp) if corpus else get_examples(), dev, folds)
 
     def update(
@@ -167,10 +182,13 @@ class LayerComponent(Component):
 
     def get_state(self) -> dict[str, Any]:
         is_saved = self._saves_scorer and self.is_fitted
-        return {"task": self.scorer.get_state() if is_saved else None, "tuned": self.tuned}
+        task = self.scorer.get_state() if is_saved else None
+        return {"task": task, "tuned": self.tuned, "refitted": self.scorer is self._classic}
 
     def set_state(self, state: dict[str, Any]) -> None:
         self.tuned = dict(state["tuned"])
+        if self._classic:
+            self.scorer = self._classic if state.get("refitted") else self._configured
         if self._saves_scorer and state["task"] is not None:
             self.scorer.set_state(state["task"])
 

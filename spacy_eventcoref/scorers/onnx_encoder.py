@@ -41,6 +41,16 @@ def cut_at(model: bytes, output: str) -> bytes:
     return bytes(cut.SerializeToString())
 
 
+def open_session(model: bytes, threads: int) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.inter_op_num_threads = 1
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+
+
 class OnnxEncoder:
     """Encodes each sentence alone, so a vector never depends on the rest of a batch."""
 
@@ -54,13 +64,7 @@ class OnnxEncoder:
 
     @cached_property
     def _session(self) -> Any:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = self.threads
-        options.inter_op_num_threads = 1
-        options.log_severity_level = 3
-        return onnxruntime.InferenceSession(self.model, options, ["CPUExecutionProvider"])
+        return open_session(self.model, self.threads)
 
     @cached_property
     def _splitter(self) -> Any:

@@ -37,6 +37,8 @@ class Scorer:
 
     requires: Collection[str] = ()
     """Token attributes that the Doc must have, such as "DEP"."""
+    is_frozen = False
+    """Whether it is trained outside `initialize`, which then fits the classic scorer instead."""
 
     def get_labels(self, layer: Layer) -> Sequence[str]:
         """The layer's subtypes, entity types or roles."""

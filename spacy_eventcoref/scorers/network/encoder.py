@@ -1,0 +1,120 @@
+"""The fine-tuned encoder that the five layers share: an ONNX graph, or adapters for PyTorch."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from itertools import accumulate, pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary, WeakValueDictionary
+
+import numpy as np
+import srsly
+from spacy.tokens import Doc
+
+from ...arrays import Floats, Hashes, Ints
+from ...errors import ModelError
+from ...hub import encoder_file
+from ..classic.learners.rows import Vocabulary
+from ..onnx_encoder import open_session
+from .pieces import Pieces, Splitter
+from .words import ParsedTable, Words, parse_stamp
+
+_Run = Callable[[Ints, Ints], Floats]
+
+
+class _Encoded(NamedTuple):
+    stamp: int
+    vectors: Floats
+
+
+def mark_numbers(known: Vocabulary, marks: Hashes, pieces: Pieces) -> Ints:
+    """Each piece's rows in the table of marks. Row 0 is for markers and unknown marks."""
+    numbers = np.pad(known.columns(marks).astype(np.int64) + 1, ((0, 1), (0, 0)))
+    return numbers[pieces.tokens]
+
+
+class FineTunedEncoder:
+    """Encodes a Doc once, whichever of the components that hold it asks first."""
+
+    _open: "WeakValueDictionary[str, FineTunedEncoder]" = WeakValueDictionary()
+
+    def __init__(self, content: bytes) -> None:
+        self.content = content
+        self.name = f"encoder-{hashlib.sha256(content).hexdigest()[:16]}.msgpack"
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any]) -> "FineTunedEncoder":
+        """The components of a pipeline get one and the same object."""
+        name, content = state["shared_file"], state["content"]
+        if (encoder := cls._open.get(name)) is None:
+            encoder = cls(content.read_bytes() if isinstance(content, Path) else content)
+            if encoder.name != name:
+                raise ModelError(f"The model's file {name} is damaged. Copy or train it again.")
+            cls._open[name] = encoder
+        return encoder
+
+    def get_state(self) -> dict[str, Any]:
+        return {"shared_file": self.name, "content": self.content}
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A session cannot be pickled; a worker opens its own.
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
+
+    def runner(self, threads: int = 1, *, offline: bool = False) -> _Run:
+        """Opens the model, and downloads the weights that adapters need."""
+        if threads not in self._runners:
+            saved = srsly.msgpack_loads(self.content)
+            is_onnx = "onnx" in saved
+            self._runners[threads] = _onnx(saved, threads) if is_onnx else _torch(saved, offline)
+        return self._runners[threads]
+
+    def __call__(self, doc: Doc, threads: int = 1) -> Floats:
+        """The state of each token's first piece, and a last row of zeros."""
+        stamp, known = parse_stamp(doc), self._encoded.get(doc)
+        if known is None or known.stamp != stamp:
+            vectors = self._encode(Words.of(ParsedTable(doc)), self.runner(threads))
+            known = self._encoded[doc] = _Encoded(stamp, vectors)
+        return known.vectors
+
+    def _encode(self, words: Words, run: _Run) -> Floats:
+        splitter, known_marks, width = self._input
+        pieces = splitter(words)
+        marks = mark_numbers(known_marks, words.marks, pieces)
+        states = np.zeros((len(pieces.ids) + 1, width), dtype=np.float32)
+        for start, end in pairwise(accumulate(pieces.lengths, initial=0)):
+            states[start:end] = run(pieces.ids[start:end], marks[start:end])
+        return states[np.append(pieces.first, -1)]
+
+    @cached_property
+    def _input(self) -> tuple[Splitter, Vocabulary, int]:
+        saved = srsly.msgpack_loads(self.content)
+        design = saved["design"]
+        tokenizer = saved.get("tokenizer") or tokenizer_of(design["repo"])
+        return Splitter(tokenizer, design["window"]), Vocabulary(saved["marks"]), saved["width"]
+
+    @cached_property
+    def _runners(self) -> dict[int, _Run]:
+        return {}
+
+    @cached_property
+    def _encoded(self) -> "WeakKeyDictionary[Doc, _Encoded]":
+        return WeakKeyDictionary()
+
+
+def tokenizer_of(repo: str, *, offline: bool = False) -> bytes:
+    return encoder_file(repo, "tokenizer.json", offline=offline).read_bytes()
+
+
+def _onnx(saved: Mapping[str, Any], threads: int) -> _Run:
+    session = open_session(saved["onnx"], threads)
+    return lambda ids, marks: session.run(None, {"ids": ids[None], "marks": marks[None]})[0][0]
+
+
+def _torch(saved: Mapping[str, Any], offline: bool) -> _Run:
+    from .bert import Bert, Design
+
+    bert = Bert(Design(**saved["design"]), offline=offline)
+    tokenizer_of(bert.design.repo, offline=offline)
+    bert.load(saved["trained"])
+    return bert.encode

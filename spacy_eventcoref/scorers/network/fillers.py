@@ -1,0 +1,68 @@
+"""From roles scored on words to the spans that fill them."""
+
+import numpy as np
+
+from ...arrays import Floats, Ints, group_starts, ranges
+from ...doc.reading import Reading
+from ...doc.scores import ArgumentScores, MentionScores
+from ...doc.tokens import TokenTable, is_among
+
+_NEAR = 2
+FILLED_BY_A_TRIGGER = "Cause"
+
+
+def mention_of_words(mentions: MentionScores, size: int) -> Ints:
+    """For each token, the shortest mention that it heads, else one whose head is close by, or -1.
+
+    "Monday" stands for "Monday morning", but a long phrase that merely holds a word is not it.
+    """
+    owner = np.full(size, -1)
+    longest_first = np.argsort(mentions.starts - mentions.ends, kind="stable")
+    starts = np.maximum(mentions.starts, mentions.heads - _NEAR)[longest_first]
+    ends = np.minimum(mentions.ends, mentions.heads + _NEAR + 1)[longest_first]
+    rows, words = ranges(starts, ends)
+    owner[words] = longest_first[rows]
+    owner[mentions.heads[longest_first]] = longest_first
+    return owner
+
+
+def argument_table(
+    reading: Reading,
+    trigger_rows: Ints,
+    words: Ints,
+    probabilities: Floats,
+    roles: list[str],
+    subtype_roles: dict[str, list[str]],
+) -> ArgumentScores:
+    """A word stands for its entity mention if it has one, and else for its own short phrase."""
+    table, triggers, entities = reading.tokens, reading.triggers, reading.entities
+    entity = mention_of_words(entities, table.size)[words]
+    event = mention_of_words(triggers, table.size)[words]
+    is_cause = np.array(roles)[probabilities[:, 1:].argmax(axis=1)] == FILLED_BY_A_TRIGGER
+    is_event = (event >= 0) & (is_cause | (entity < 0))
+    spans = _phrases(table, words)
+    spans[is_event] = np.column_stack([triggers.starts, triggers.ends])[event[is_event]]
+    # Of the words that stand for one mention, the likeliest speaks for it.
+    named = np.flatnonzero((entity >= 0) & ~is_cause)
+    named = named[np.lexsort((probabilities[named, 0], entity[named], trigger_rows[named]))]
+    named = named[group_starts(trigger_rows[named] * len(entities) + entity[named])]
+    other = np.where(is_cause, is_event, entity < 0) & (event != trigger_rows)
+    return ArgumentScores(
+        triggers.ids,
+        entities.ids,
+        trigger_rows[named].astype(np.int32),
+        entity[named].astype(np.int32),
+        roles,
+        probabilities[named],
+        subtype_roles,
+        other_fillers=np.column_stack([trigger_rows, spans])[other].astype(np.int32),
+        other_probabilities=probabilities[other],
+    )
+
+
+def _phrases(table: TokenTable, words: Ints) -> Ints:
+    """Each word with the modifiers before it, as (start, end)."""
+    children = table.children[words]
+    modifies = is_among(table.dep, "det", "poss", "amod", "compound", "nummod", "nmod", "quantmod")
+    starts = np.where(modifies[children], table.edges[0][children], table.size).min(axis=1)
+    return np.column_stack([np.minimum(starts, words), words + 1])

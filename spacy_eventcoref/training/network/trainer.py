@@ -1,0 +1,214 @@
+"""Fine-tune an encoder and all the heads together, on a GPU if there is one."""
+
+import logging
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import srsly
+import torch
+from torch.nn import functional
+
+from ...errors import ModelError
+from ...scorers.network.bert import LINEAR, Bert, Design
+from ...scorers.network.encoder import FineTunedEncoder, mark_numbers, tokenizer_of
+from ...scorers.network.pieces import Splitter
+from .heads import SIZES, commonest, first_weights, loss
+from .lessons import Lesson
+from .preparing import Ontology
+from .quantizing import to_onnx
+
+logger = logging.getLogger("spacy")
+
+_WARM_UP = 0.04
+_MOST_MARKS = 400
+_SECONDS_BETWEEN_SAVES = 240
+
+
+@dataclass(frozen=True)
+class Recipe:
+    design: Design
+    passes: dict[str, float]
+    """How often the lessons of each source are seen. Other sources are left out."""
+    last: Sequence[str]
+    """The sources that have the last tenth of the training to themselves."""
+    encoder_rate: float
+    head_rate: float = 1e-3
+    dropout: float = 0.1
+    step_pieces: int = 500
+    seed: int = 0
+
+
+class Trainer:
+    def __init__(self, recipe: Recipe, lessons: list[Lesson], ontology: Ontology) -> None:
+        """Takes the list of lessons for its own, so as not to hold their features twice."""
+        torch.manual_seed(recipe.seed)
+        self.recipe, self.ontology, self.lessons = recipe, ontology, lessons
+        self.bert = Bert(recipe.design)
+        self.marks = commonest((lesson.words.marks for lesson in lessons), _MOST_MARKS)
+        self.vocabularies, self.heads = {}, {}
+        for name, size in SIZES.items():
+            asked = [x.exercises[name].question for x in lessons if name in x.exercises]
+            if not asked:
+                raise ModelError(f"No lesson teaches '{name}'. Add a corpus that annotates it.")
+            self.vocabularies[name] = commonest((q.sparse for q in asked), size.features)
+            first = first_weights(size, asked[0], self.bert.width, len(self.vocabularies[name]))
+            self.heads[name] = {key: x.to(self.bert.device) for key, x in first.items()}
+        for number, lesson in enumerate(lessons):
+            lessons[number] = self._numbered(lesson)
+        split = Splitter(tokenizer_of(recipe.design.repo), recipe.design.window)
+        self.pieces = [split(lesson.words) for lesson in lessons]
+        self.trained = self._open_encoder()
+        self._below: dict[int, Any] = {}
+
+    def train(self, checkpoint: Path, deadline: float = float("inf")) -> bool:
+        """Go on from the checkpoint, if there is one. False if the deadline came first."""
+        groups = self._parameter_groups()
+        rates = [group["lr"] for group in groups]
+        parameters = [x.requires_grad_() for group in groups for x in group["params"]]
+        optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+        steps = list(self._steps())
+        done = self._resume(checkpoint, parameters, optimizer, len(steps))
+        saved_at, losses = time.monotonic(), Counter[str]()
+        for step in range(done, len(steps)):
+            torch.manual_seed(self.recipe.seed * len(steps) + step)
+            share = (step + 1) / (len(steps) + 1)
+            for group, rate in zip(optimizer.param_groups, rates, strict=True):
+                group["lr"] = rate * min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP))
+            self._backward(steps[step], losses)
+            torch.nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True)
+            optimizer.step()
+            optimizer.zero_grad()
+            now = time.monotonic()
+            if now > min(saved_at + _SECONDS_BETWEEN_SAVES, deadline) or step + 1 == len(steps):
+                pieces = losses.pop("pieces")
+                each = ", ".join(f"{name} {losses[name] / pieces:.4f}" for name in SIZES)
+                speed = pieces / (now - saved_at)
+                logger.info("Step %d of %d, %d pieces/s: %s", step + 1, len(steps), speed, each)
+                state = [self._plan(len(steps)), step + 1, parameters, optimizer.state_dict()]
+                torch.save(state, checkpoint.with_suffix(".partial"))
+                checkpoint.with_suffix(".partial").replace(checkpoint)
+                saved_at, losses = now, Counter()
+                if now > deadline:
+                    return step + 1 == len(steps)
+        return True
+
+    def network(self) -> dict[str, Any]:
+        """The state of a `NetworkScorer`: adapters stay adapters, and a whole encoder is ONNX."""
+        design = self.recipe.design
+        encoder = {"design": asdict(design), "marks": self.marks.hashes, "width": self.bert.width}
+        if design.rank:
+            encoder["trained"] = _arrays({name: self.bert.weights[name] for name in self.trained})
+        else:
+            encoder |= {"onnx": to_onnx(self.bert), "tokenizer": tokenizer_of(design.repo)}
+        heads = {
+            name: {"features": self.vocabularies[name].hashes, "weights": _arrays(weights)}
+            for name, weights in self.heads.items()
+        }
+        shared = FineTunedEncoder(srsly.msgpack_dumps(encoder)).get_state()
+        return {"encoder": shared, "heads": heads, **asdict(self.ontology)}
+
+    def _numbered(self, lesson: Lesson) -> Lesson:
+        exercises = {}
+        for name, exercise in lesson.exercises.items():
+            columns = self.vocabularies[name].columns(exercise.question.sparse).astype(np.int16)
+            question = replace(exercise.question, sparse=columns)
+            exercises[name] = replace(exercise, question=question)
+        return replace(lesson, exercises=exercises)
+
+    def _open_encoder(self) -> list[str]:
+        """Add the marks and adapters. Gives the names of the weights to train."""
+        design, weights = self.recipe.design, self.bert.weights
+        added = {"marks": torch.zeros(1 + len(self.marks), self.bert.width)}
+        layers = tuple(f"encoder.layer.{n}." for n in range(design.frozen, design.layers))
+        for name in [layer + part for layer in layers for part in LINEAR if design.rank]:
+            outputs, inputs = weights[f"{name}.weight"].shape
+            added[f"{name}.down"] = torch.randn(inputs, design.rank) * inputs**-0.5
+            added[f"{name}.up"] = torch.zeros(design.rank, outputs)
+        own = [n for n, x in weights.items() if n.startswith(layers) and not (design.rank and x.ndim > 1)]
+        weights |= {name: tensor.to(self.bert.device) for name, tensor in added.items()}
+        return [*added, *own]
+
+    def _parameter_groups(self) -> list[dict[str, Any]]:
+        recipe, weights = self.recipe, self.bert.weights
+        encoder = [weights[name] for name in self.trained if name != "marks"]
+        tables = [head["embeddings"] for head in self.heads.values()]
+        rest = [x for head in self.heads.values() for key, x in head.items() if key != "embeddings"]
+        return [
+            {"params": encoder, "lr": recipe.encoder_rate, "weight_decay": 0.01},
+            {"params": [weights["marks"]], "lr": recipe.head_rate / 2, "weight_decay": 0.01},
+            {"params": tables, "lr": recipe.head_rate * 2, "weight_decay": 0.1},
+            {"params": rest, "lr": recipe.head_rate, "weight_decay": 0.05},
+        ]
+
+    def _steps(self) -> Iterator[list[int]]:
+        """Each lesson's passes are spread evenly over the training."""
+        recipe, random, timed = self.recipe, np.random.default_rng(self.recipe.seed), []
+        for number, lesson in enumerate(self.lessons):
+            passes = recipe.passes[lesson.source]
+            end = 1.0 if lesson.source in recipe.last else 0.9
+            count = int(passes + random.random())
+            timed += [(end * (turn + random.random()) / count, number) for turn in range(count)]
+        step, size = [], 0
+        for _, number in sorted(timed):
+            step.append(number)
+            size += len(self.pieces[number].ids)
+            if size >= recipe.step_pieces:
+                yield step
+                step, size = [], 0
+        yield from [step] if step else []
+
+    def _plan(self, steps: int) -> str:
+        return repr((self.recipe, steps, sum(len(pieces.ids) for pieces in self.pieces)))
+
+    def _resume(self, checkpoint: Path, parameters: list[Any], optimizer: Any, steps: int) -> int:
+        if not checkpoint.is_file():
+            return 0
+        plan, done, saved, state = torch.load(checkpoint, self.bert.device, weights_only=True)
+        if plan != self._plan(steps):
+            logger.info("%s is of another recipe or other lessons. Starting again.", checkpoint)
+            return 0
+        with torch.no_grad():
+            for parameter, values in zip(parameters, saved, strict=True):
+                parameter.copy_(values)
+        optimizer.load_state_dict(state)
+        return int(done)
+
+    def _backward(self, step: list[int], losses: "Counter[str]") -> None:
+        lessons, pieces = [self.lessons[n] for n in step], [self.pieces[n] for n in step]
+        marks = [
+            mark_numbers(self.marks, lesson.words.marks, own)
+            for lesson, own in zip(lessons, pieces, strict=True)
+        ]
+        lengths = [length for own in pieces for length in own.lengths]
+        states = torch.cat([self._frozen_states(number) for number in step])
+        states = self.bert.above(states, np.vstack(marks), lengths, self.recipe.dropout)
+        states, total = functional.pad(states, (0, 0, 0, 1)), 0
+        starts = accumulate((len(own.ids) for own in pieces), initial=0)
+        for lesson, own, start in zip(lessons, pieces, starts, strict=False):
+            rows = np.append(np.where(own.first < 0, -1, own.first + start), -1) % len(states)
+            vectors = states.index_select(0, torch.tensor(rows, device=states.device))
+            for name, exercise in lesson.exercises.items():
+                value = loss(self.heads[name], vectors, exercise)
+                total = total + SIZES[name].weight * value
+                losses[name] += value.item()
+        losses["pieces"] += sum(lengths)
+        torch.autograd.backward(total / max(sum(lengths), self.recipe.step_pieces))
+
+    def _frozen_states(self, number: int) -> Any:
+        if number in self._below:
+            return self._below[number].to(self.bert.device, torch.float32)
+        with torch.no_grad():
+            states = self.bert.below(self.pieces[number].ids, self.pieces[number].lengths).half()
+        if self.recipe.design.frozen:
+            self._below[number] = states.cpu()
+        return states.float()
+
+
+def _arrays(tensors: dict[str, Any]) -> dict[str, Any]:
+    return {name: x.detach().cpu().numpy().astype(np.float16) for name, x in tensors.items()}

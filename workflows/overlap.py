@@ -1,0 +1,22 @@
+"""Find the training texts that repeat a held-out one, in whatever corpus or tokenisation."""
+
+import re
+from collections.abc import Iterable
+
+_RUN = 10
+_ENOUGH_RUNS = 12
+"""About one whole sentence. Fewer are a stock phrase or a short quotation."""
+
+
+def _runs(text: str) -> set[int]:
+    words = re.findall(r"[^\W_]+", text.lower())
+    return {hash(tuple(words[start : start + _RUN])) for start in range(len(words) - _RUN + 1)}
+
+
+class HeldOut:
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._runs: set[int] = set().union(*map(_runs, texts))
+
+    def __contains__(self, text: str) -> bool:
+        runs = _runs(text)
+        return len(runs & self._runs) >= min(_ENOUGH_RUNS, len(runs) // 2 + 1)
