@@ -8,6 +8,8 @@ vars:
   seed: 0
   # Parses and encoder output, kept between runs.
   cache: training/cache
+  # The student's teacher: the trained one, or en_trf for the shipped one.
+  teacher: training/en-teacher.msgpack
   # The CoNLL-2012 folder, which holds train, development and test. Empty: OntoGUM and OpenBoek.
   conll2012: ""
   # Folders of the KBP 2015 training and evaluation releases, and of the Rich ERE releases (with
@@ -25,7 +27,9 @@ vars:
 directories: [corpus, training, results, packages]
 
 workflows:
-  en: [en-data, en-corpus, en-train, en-evaluate, en-package]
+  en:
+    [en-data, en-corpus, en-draft, en-teacher, en-teach, en-student, en-train, en-trf, en-evaluate,
+    en-package]
   casie: [casie-data, en-export, casie-train, casie-evaluate, casie-package]
   transformer: [casie-data, transformer-train, transformer-tune, transformer-evaluate]
   lu2016: [lu2016-tables]
@@ -36,7 +40,9 @@ commands:
   - name: en-data
     help: Fetch and convert the English model's corpora. It always runs, and skips what is unchanged.
     script:
-      - python -m workflows.data ecbplus meantime gum gvc geneva wikievents
+      - >-
+        python -m workflows.data ecbplus meantime gum gvc gvc-train geneva gap qanom timeset
+        wikievents wikievents-train hieve m2e2
     no_skip: true
 
   - name: en-corpus
@@ -46,26 +52,85 @@ commands:
     deps:
       - assets
       - workflows/english_corpus.py
+      - workflows/english_labels.py
+      - workflows/english_mappings.py
       - corpus/ecbplus.manifest.json
       - corpus/meantime.manifest.json
       - corpus/gum.manifest.json
       - corpus/gvc.manifest.json
+      - corpus/gvc-train.manifest.json
       - corpus/geneva.manifest.json
-    outputs: [corpus/en-train.spacy, corpus/en-dev.spacy, corpus/en-human-links.spacy]
+      - corpus/gap.manifest.json
+      - corpus/qanom.manifest.json
+      - corpus/timeset.manifest.json
+      - corpus/wikievents-train.manifest.json
+    outputs: [corpus/en-train.spacy, corpus/en-dev.spacy, corpus/en-unlabelled.spacy]
+
+  - name: en-draft
+    help: Train a quick network, which supplies the layers that a corpus lacks.
+    script:
+      - >-
+        python -m workflows.network lessons configs/en-network.cfg draft corpus/en-train.spacy
+        --output training/en-draft-lessons --cache ${vars.cache}
+      - >-
+        python -m workflows.network train configs/en-network.cfg draft training/en-draft-lessons
+        training/en-draft.msgpack --seed ${vars.seed}
+    deps: [configs/en-network.cfg, corpus/en-train.spacy]
+    outputs: [training/en-draft.msgpack]
+
+  - name: en-teacher
+    help: Train the adapters and heads of roberta-base, and calibrate them on dev.
+    script:
+      - >-
+        python -m workflows.network lessons configs/en-network.cfg teacher corpus/en-train.spacy
+        --output training/en-teacher-lessons --annotator training/en-draft.msgpack
+        --cache ${vars.cache}
+      - >-
+        python -m workflows.network train configs/en-network.cfg teacher training/en-teacher-lessons
+        training/en-teacher.msgpack --dev corpus/en-dev.spacy --seed ${vars.seed}
+    deps: [configs/en-network.cfg, corpus/en-train.spacy, training/en-draft.msgpack]
+    outputs: [training/en-teacher.msgpack]
+
+  - name: en-teach
+    help: Let the teacher answer every question on the labelled and the unlabelled texts.
+    script:
+      - >-
+        python -m workflows.network lessons configs/en-network.cfg student corpus/en-train.spacy
+        corpus/en-unlabelled.spacy --output training/en-student-lessons --distil
+        --annotator ${vars.teacher} --cache ${vars.cache}
+    no_skip: true
+
+  - name: en-student
+    help: Train the student on those answers and the labels, and calibrate it on dev.
+    script:
+      - >-
+        python -m workflows.network train configs/en-network.cfg student training/en-student-lessons
+        training/en-student.msgpack --dev corpus/en-dev.spacy --seed ${vars.seed}
+    no_skip: true
 
   - name: en-train
-    help: Fit the five classifiers, and tune their thresholds and the network's weights on dev.
+    help: Build the pipeline around the student, and tune its thresholds and formulas on dev.
     script:
       - >-
         python -m workflows.train configs/en.cfg training/en corpus/en-train.spacy
-        corpus/en-dev.spacy --cache ${vars.cache} --seed ${vars.seed}
-    deps: [configs/en.cfg, corpus/en-train.spacy, corpus/en-dev.spacy]
+        corpus/en-dev.spacy --seed ${vars.seed}
+    deps: [configs/en.cfg, corpus/en-dev.spacy, training/en-student.msgpack]
     outputs: [training/en]
 
+  - name: en-trf
+    help: The same around the teacher.
+    script:
+      - >-
+        python -m workflows.train configs/en.cfg training/en_trf corpus/en-train.spacy
+        corpus/en-dev.spacy --network training/en-teacher.msgpack --seed ${vars.seed}
+    deps: [configs/en.cfg, corpus/en-dev.spacy, training/en-teacher.msgpack]
+    outputs: [training/en_trf]
+
   - name: en-evaluate
-    help: Score the English model on the test splits.
+    help: Score both English models on the test splits.
     script:
       - python -m workflows.english_report training/en
+      - python -m workflows.english_report training/en_trf
 
   - name: en-package
     help: Build the library's wheel and the model's, and try them in a clean environment.
@@ -76,6 +141,7 @@ commands:
     help: Replace the weights inside the library with the trained ones.
     script:
       - python -m workflows.ship install training/en
+      - python -m workflows.ship install training/en_trf --name en_trf
 
   - name: en-export
     help: Save the shipped model as an ordinary pipeline, for configs that take components from it.

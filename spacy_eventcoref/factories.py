@@ -290,7 +290,9 @@ def make_encoder(
     from .pipeline.encoder import NetworkEncoder, TokenEncoder
 
     if fine_tuned:
-        return NetworkEncoder(name, threads=threads)
+        from .scorers.network.encoder import FineTunedEncoder
+
+        return NetworkEncoder(name, kind=FineTunedEncoder, threads=threads)
     return TokenEncoder(
         name,
         repo=repo,

@@ -176,8 +176,10 @@ def test_an_encoder_comes_from_its_pinned_revision_and_is_mended(site):
 
 
 def test_every_model_that_a_config_names_is_pinned(pytestconfig):
-    paths = [load_config(path)["paths"] for path in (pytestconfig.rootpath / "configs").iterdir()]
-    named = {found.get(key) for found in paths for key in ("base", "encoder")} - {None}
+    configs = [load_config(path) for path in (pytestconfig.rootpath / "configs").iterdir()]
+    named = {config["paths"].get(key) for config in configs for key in ("base", "encoder")}
+    named |= {part.get("design", {}).get("repo") for config in configs for part in config.values()}
+    named -= {None}
     encoder = spacy.blank("en").create_pipe("eventcoref_encoder")
     assert named | {encoder.repo} == hub.PINS.keys()
     assert hub.PINS[encoder.repo]["files"].keys() == set(encoder.files.values())

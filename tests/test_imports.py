@@ -33,7 +33,7 @@ ROWS = [
 SCORER_ROWS = [
     {"protocols", "onnx_encoder"},
     {"classic"},
-    {"li2012", "listening", "lu2016"},
+    {"li2012", "listening", "lu2016", "network"},
     {"__init__"},
 ]
 
@@ -144,7 +144,9 @@ def test_the_solver_and_the_metrics_need_no_spacy(graph):
 
 def test_components_reach_models_only_through_the_seam(graph):
     behind = {m for m in graph if part_of(m, f"{PACKAGE}.scorers") in set().union(*SCORER_ROWS[1:])}
-    assert importers(graph, behind) <= {"scorers", "registered", "factories"}
+    trainers = {m for m in graph if m.startswith(f"{PACKAGE}.training.network.")}
+    others = {module: imported for module, imported in graph.items() if module not in trainers}
+    assert importers(others, behind) <= {"scorers", "registered", "factories"}
 
 
 def test_the_package_needs_nothing_from_the_repository(graph):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import spacy
@@ -11,6 +12,7 @@ from spacy.vocab import Vocab
 
 from spacy_eventcoref.doc.building import build_doc
 from spacy_eventcoref.doc.drafts import Draft
+from spacy_eventcoref.doc.groups import Groups
 from spacy_eventcoref.doc.state import edit_meta, read_meta
 from spacy_eventcoref.formats.files import read_docs
 
@@ -37,7 +39,9 @@ class Parts:
         self.texts = news_texts(*(locate(source, downloads) for source in NEWS_TEXTS))
         self.news = read_labels("news")
         self.news_dev = (ASSETS / "labels" / "news-dev.txt").read_text(encoding="utf-8").split()
-        self.written = [fully_labelled("written", x["text"], x) for x in read_labels("written").values()]
+        self.written = [
+            fully_labelled("written", x["text"], x) for x in read_labels("written").values()
+        ]
 
     def docs(self, name: str, split: str = "train") -> list[Doc]:
         return read_docs(self.corpus / f"{name}-{split}.spacy", self.vocab)
@@ -83,8 +87,9 @@ def training_docs(parts: Parts) -> Iterator[Doc]:
     yield from parts.docs("gap")
     for doc in parts.docs("gvc-train"):
         edit_meta(doc).update(source="gvc-train", layers=["event_coref"])
-        for span in doc.spans["event_triggers"]:
-            span.label_ = ""
+        groups = Groups(doc)
+        untyped = [replace(trigger, label="") for trigger in groups.mentions("event_triggers")]
+        groups.write_mentions("event_triggers", untyped)
         yield doc
 
 
@@ -92,7 +97,9 @@ def unlabelled_docs(parts: Parts) -> Iterator[Doc]:
     """For the teacher to label. Of most of these ECB+ articles, training has only the opening."""
     whole = read_labels("ecbplus-articles")
     texts = {name: text for name, text in parts.texts.items() if name not in parts.news}
-    texts |= {n: doc.text for doc in parts.docs("ecbplus") if (n := read_meta(doc)["id"]) not in whole}
+    texts |= {
+        n: doc.text for doc in parts.docs("ecbplus") if (n := read_meta(doc)["id"]) not in whole
+    }
     drafts = (Draft(name, text, {"id": name, "layers": []}) for name, text in texts.items())
     return parts.built(drafts, "unlabelled")
 
@@ -111,7 +118,11 @@ def main(corpus: Path = Path("corpus"), downloads: Path = Path("downloads")) -> 
     """Write en-train, en-unlabelled and en-dev. The first two repeat no held-out text."""
     parts = Parts(corpus, downloads, spacy.blank("en").vocab)
     held_out = HeldOut(parts.held_out_texts())
-    for split, build in {"train": training_docs, "unlabelled": unlabelled_docs, "dev": dev_docs}.items():
+    for split, build in {
+        "train": training_docs,
+        "unlabelled": unlabelled_docs,
+        "dev": dev_docs,
+    }.items():
         docs, tokens, dropped = [], Counter[str](), Counter[str]()
         for doc in build(parts):
             if split != "dev" and doc.text in held_out:

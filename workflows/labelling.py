@@ -41,11 +41,26 @@ def save(texts: dict[str, str], inline: Path, labels: Path) -> bool:
     return all_read
 
 
+def show_drafts(texts: dict[str, str], model: str, count: int) -> None:
+    """The `count` articles that the model is least sure of, with its labels."""
+    import spacy_eventcoref
+
+    from .inline_drafts import as_inline, doubtfulness
+
+    docs = dict(zip(texts, spacy_eventcoref.load(model).pipe(texts.values()), strict=True))
+    for name in sorted(docs, key=lambda name: -doubtfulness(docs[name]))[:count]:
+        print(f"=== {name}\n{as_inline(docs[name])}\n")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=os.environ.get("EVENTCOREF_DATA", "downloads"))
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("show").add_argument("ids", nargs="+")
+    drafting = commands.add_parser("draft")
+    drafting.add_argument("ids", nargs="+")
+    drafting.add_argument("--model", default="en_trf")
+    drafting.add_argument("--count", type=int, default=sys.maxsize)
     saving = commands.add_parser("save")
     saving.add_argument("inline", type=Path)
     saving.add_argument("labels", type=Path)
@@ -53,8 +68,13 @@ def main() -> None:
     texts = news_texts(arguments.data / "wikinews", arguments.data / "ntrex")
     if arguments.command == "save":
         sys.exit(not save(texts, arguments.inline, arguments.labels))
-    for name in arguments.ids:
-        print(f"=== {name}\n{plain(texts[name])}\n")
+    for name in sorted({*arguments.ids} - texts.keys()):
+        sys.exit(f"No article has the id {name}.")
+    if arguments.command == "draft":
+        show_drafts({name: texts[name] for name in arguments.ids}, arguments.model, arguments.count)
+    else:
+        for name in arguments.ids:
+            print(f"=== {name}\n{plain(texts[name])}\n")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 _OLDER_ARTICLE = re.compile(
-    r'^filename:<doc id="(\d+)".*? title="(.*)"><paragraph:([\d_]*)>:SNT_LIST\n((?s:.*?))\nEDGE_LIST',
+    r'^filename:<doc id="(\d+)".*? title="(.*)"><paragraph:([\d_]*)>:SNT_LIST\n'
+    r"((?s:.*?))\nEDGE_LIST",
     flags=re.M,
 )
 _TREEBANK = {"-LRB- ": "(", " -RRB-": ")", "-LSB- ": "[", " -RSB-": "]", "`` ": '"', " ''": '"'}
@@ -20,7 +21,9 @@ def news_texts(wikinews: Path, ntrex: Path) -> dict[str, str]:
     """Texts by id: the headline, a blank line, then the body."""
     texts = {}
     for year in (2019, 2020):
-        with next(wikinews.rglob(f"wikinews_{year}.csv")).open(encoding="utf-8", newline="") as file:
+        with next(wikinews.rglob(f"wikinews_{year}.csv")).open(
+            encoding="utf-8", newline=""
+        ) as file:
             for number, row in enumerate(csv.DictReader(file), start=1):
                 texts[f"wikinews-{year}-{number:03}"] = f"{row['title']}\n\n{row['text']}"
     ids = (ntrex / "DOCUMENT_IDS.tsv").read_text(encoding="utf-8").split()

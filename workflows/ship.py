@@ -11,28 +11,28 @@ import spacy_eventcoref
 from spacy_eventcoref import loading
 from spacy_eventcoref.doc.layers import LAYERS
 
-SHIPPED = loading.SHIPPED / "en"
 CREDITS = Path(__file__).parents[1] / "assets" / "credits.json"
-WITH_WEIGHTS = (*LAYERS, "joint_mln")
-WITHOUT_WEIGHTS = ("eventcoref_sentences", "eventcoref_encoder")
+WITH_WEIGHTS = ("eventcoref_encoder", *LAYERS, "joint_mln")
+WITHOUT_WEIGHTS = ("eventcoref_sentences",)
 
 app = typer.Typer(add_completion=False)
 
 
 @app.command()
-def install(pipeline: Path, base: str = "en_core_web_md") -> None:
-    """Replace the shipped weights with those of PIPELINE."""
+def install(pipeline: Path, base: str = "en_core_web_md", name: str = "en") -> None:
+    """Replace the weights of a shipped model with those of PIPELINE."""
+    shipped = loading.SHIPPED / name
     config = Config().from_disk(pipeline / "config.cfg")
-    ours = [name for name in config["nlp"]["pipeline"] if name in WITH_WEIGHTS + WITHOUT_WEIGHTS]
-    shutil.rmtree(SHIPPED, ignore_errors=True)
-    for name in set(ours) & set(WITH_WEIGHTS):
-        shutil.copytree(pipeline / name, SHIPPED / name)
+    ours = [part for part in config["nlp"]["pipeline"] if part in WITH_WEIGHTS + WITHOUT_WEIGHTS]
+    shutil.rmtree(shipped, ignore_errors=True)
+    for part in set(ours) & set(WITH_WEIGHTS):
+        shutil.copytree(pipeline / part, shipped / part)
     manifest = {
         "format_version": loading.SHIPPED_FORMAT_VERSION,
         "base": base,
         "batch_size": config["nlp"]["batch_size"],
         "meta": {
-            "name": "eventcoref",
+            "name": "eventcoref" + name.removeprefix("en"),
             "version": "0.1.0",
             "description": "Events, their participants and event coreference in English news.",
             "author": "The spacy-eventcoref authors",
@@ -41,9 +41,9 @@ def install(pipeline: Path, base: str = "en_core_web_md") -> None:
             "performance": {},
             "sources": srsly.read_json(CREDITS),
         },
-        "components": {name: config["components"][name] for name in ours},
+        "components": {part: config["components"][part] for part in ours},
     }
-    srsly.write_json(SHIPPED / loading.MANIFEST, manifest)
+    srsly.write_json(shipped / loading.MANIFEST, manifest)
 
 
 @app.command()

@@ -77,7 +77,11 @@ CORPORA: Final = {
     ),
     "hieve": Corpus(
         "hieve",
-        (Source("CogComp/JointConstrainedLearning", "0a34a7c7", keep=("hievents_v2/article-*.xml",)),),
+        (
+            Source(
+                "CogComp/JointConstrainedLearning", "0a34a7c7", keep=("hievents_v2/article-*.xml",)
+            ),
+        ),
         ("test",),
     ),
     "m2e2": Corpus(

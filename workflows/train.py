@@ -20,6 +20,7 @@ def main(
     dev: Annotated[str, typer.Argument(help="The same, for tuning.")],
     cache: Annotated[Path | None, typer.Option(help="Keep parses here between runs.")] = None,
     seed: int = 0,
+    network: Annotated[Path | None, typer.Option(help="For a config with paths.network.")] = None,
 ) -> None:
     """Fit and tune the pipeline of CONFIG, and save it in OUTPUT."""
     overrides = {
@@ -29,6 +30,8 @@ def main(
         "paths.cache": cache or "null",
         "system.seed": seed,
     }
+    if network:
+        overrides["paths.network"] = network
     options = [f"--{name}={value}" for name, value in overrides.items()]
     command = [sys.executable, "-m", "spacy", "assemble", str(config), str(output), "--verbose"]
     raise typer.Exit(subprocess.run([*command, *options], check=False).returncode)

@@ -27,7 +27,9 @@ _CONTINUE = "Add --resume to the same command to continue."
 Format = Literal["text", "jsonl", "csv", "html", "tbf", "tbf-kbp", "conll", "spacy"]
 InputFormat = Literal["text", "html", "markdown", "jsonl", "csv"]
 
-_SUFFIXES: dict[str, Format] = {f".{format}": format for format in get_args(Format) if format.isalpha()}
+_SUFFIXES: dict[str, Format] = {
+    f".{format}": format for format in get_args(Format) if format.isalpha()
+}
 _SUFFIXES |= {".json": "jsonl", ".ndjson": "jsonl", ".htm": "html", ".txt": "text", "": "text"}
 
 
@@ -40,7 +42,9 @@ def annotate(
             readable=False,
         ),
     ] = None,
-    model: Annotated[str, typer.Option(help="'en', 'en_trf', or the path of a trained pipeline.")] = "en",
+    model: Annotated[
+        str, typer.Option(help="'en', 'en_trf', or the path of a trained pipeline.")
+    ] = "en",
     format: Annotated[
         Format | None,
         typer.Option(help="By default the suffix of --output tells; with none, text."),

@@ -12,6 +12,12 @@ SURE: Final = 0.75
 """The probability of a link from which a name is shown in place of the text's words."""
 
 _SURE_OF_A_GROUP = 0.9
+_SINGULAR = frozenset(
+    (
+        *("i", "me", "my", "mine", "myself", "he", "him", "his", "himself"),
+        *("she", "her", "hers", "herself", "it", "its", "itself", "there"),
+    )
+)
 _THEY = frozenset(("they", "them", "their", "theirs", "themselves"))
 _WE = frozenset(("we", "us", "our", "ours", "ourselves"))
 _ARTICLES = frozenset(("a", "an", "another", "some", "any", "this", "that", "these", "those"))
@@ -64,12 +70,13 @@ def main_mention(doc: Doc, chain: Sequence[Mention], names: Collection[str]) -> 
 
 def may_replace(head: Token, probability: float, *, by_name: bool) -> bool:
     """Whether an entity's main mention is shown for the mention with this head."""
-    if not is_pronoun(head):
-        return by_name and probability >= SURE
-    if head.lower_ in _WE:
+    word = head.lower_ if is_pronoun(head) else ""
+    if word in _WE:
         # Even a sure link only tells for whom the speaker speaks, not who is meant.
         return False
-    return probability >= (_SURE_OF_A_GROUP if head.lower_ in _THEY else SURE)
+    if word in _THEY:
+        return probability >= _SURE_OF_A_GROUP
+    return probability >= SURE and (by_name or word in _SINGULAR)
 
 
 def _is_in_capitals(word: Token) -> bool:

@@ -38,7 +38,9 @@ def find_standings(
     pinned = [
         sorted(row_of[mention["id"]] for mention in pin["mentions"])
         for pin in pins
-        if pin["layer"] == layer and pin["value"] and all(m["id"] in row_of for m in pin["mentions"])
+        if pin["layer"] == layer
+        and pin["value"]
+        and all(m["id"] in row_of for m in pin["mentions"])
     ]
     linked = dict(zip(table.ids, _to_anchors(table, anchor_of, pinned).tolist(), strict=True))
     shares = _subtype_shares(reading) if layer == "event_coref" else {}
@@ -68,7 +70,7 @@ def _to_anchors(table: LinkScores, anchor_of: Ints, pinned: list[list[int]]) -> 
     _, kept = np.unique(pairs[:, 0] * size + pairs[:, 1], return_index=True)
     (first, second), probabilities = pairs[kept].T, probabilities[kept]
     if not len(kept):
-        return (anchor_of == np.arange(size)).astype(float)
+        return np.where(anchor_of == np.arange(size), 1.0, 0.0)
     costs = csr_matrix((-np.log(probabilities.clip(1e-9, 1 - 1e-9)), (first, second)), (size, size))
     reached: Floats = np.exp(-dijkstra(costs, False, np.unique(anchor_of), min_only=True))
     is_free = ~np.isin(anchor_of[first], anchor_of[sure])

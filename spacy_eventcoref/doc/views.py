@@ -46,7 +46,7 @@ class Argument:
     span: Span
     entity: Entity | None = field(repr=False)
     score: float | None
-    """On an event, the probability that the fact is true as shown. On a mention, that of the role."""
+    """The probability that an event's fact is true as shown, or that a mention has this role."""
     evidence: list[Span] = field(default_factory=list, repr=False)
     """The triggers and fillers that state it, and the name if one is shown in a filler's place."""
 
@@ -78,7 +78,7 @@ class Event:
     subtype: str
     mentions: list[EventMention]
     arguments: list[Argument]
-    """Merged over the mentions. A `span` is its entity's name where that is sure, else the words."""
+    """Merged over the mentions. A `span` is the entity's name if that is sure, else the words."""
 
     def __hash__(self) -> int:
         return hash(self.id)

@@ -99,7 +99,9 @@ def _aligned_arguments(
 ) -> ArgumentScores:
     trigger_rows = _rows(table.trigger_ids, trigger_ids)
     if table.other_fillers is not None and table.other_probabilities is not None:
-        others = np.column_stack([trigger_rows[table.other_fillers[:, 0]], table.other_fillers[:, 1:]])
+        others = np.column_stack(
+            [trigger_rows[table.other_fillers[:, 0]], table.other_fillers[:, 1:]]
+        )
         kept = others[:, 0] >= 0
         table = replace(
             table, other_fillers=others[kept], other_probabilities=table.other_probabilities[kept]

@@ -10,7 +10,12 @@ from ..doc.pins import read_pins
 from ..doc.scores import as_score
 from ..doc.standing import find_standings
 from ..mln.indexing import best_of_groups
-from ..pipeline.greedy import choose_arguments, choose_links, choose_mentions, choose_other_arguments
+from ..pipeline.greedy import (
+    choose_arguments,
+    choose_links,
+    choose_mentions,
+    choose_other_arguments,
+)
 from .aligned import JointInputs, chain_numbers
 
 

@@ -11,9 +11,8 @@ from spacy.training import Example
 from ..arrays import Floats
 from ..errors import ModelError
 from ..hub import encoder_file
-from ..scorers.network.encoder import FineTunedEncoder
-from ..scorers.network.scorer import NetworkScorer
 from ..scorers.onnx_encoder import OnnxEncoder, cut_at
+from ..scorers.protocols import SharedEncoder
 from .component import Component
 
 
@@ -74,10 +73,10 @@ class NetworkEncoder(Component):
     The network's scorers then find them computed. Without this component, the first computes them.
     """
 
-    def __init__(self, name: str, *, threads: int) -> None:
+    def __init__(self, name: str, *, kind: type[SharedEncoder], threads: int) -> None:
         super().__init__(name)
-        self.threads = threads
-        self._encoder: FineTunedEncoder | None = None
+        self.threads, self._kind = threads, kind
+        self._encoder: SharedEncoder | None = None
 
     def initialize(
         self,
@@ -88,9 +87,9 @@ class NetworkEncoder(Component):
     ) -> None:
         """Take the encoder from the file of a trained network."""
         if network is not None:
-            self.set_state(NetworkScorer.read(Path(network)).encoder.get_state())
+            self._encoder = self._kind.of_network(Path(network))
 
-    def fetch(self, *, offline: bool = False) -> FineTunedEncoder:
+    def fetch(self, *, offline: bool = False) -> SharedEncoder:
         if self._encoder is None:
             raise ModelError(
                 f"'{self.name}' has no fine-tuned encoder. Name a trained network in "
@@ -109,4 +108,4 @@ class NetworkEncoder(Component):
         return self._encoder.get_state() if self._encoder else {}
 
     def set_state(self, state: dict[str, Any]) -> None:
-        self._encoder = FineTunedEncoder.from_state(state) if state else None
+        self._encoder = self._kind.from_state(state) if state else None

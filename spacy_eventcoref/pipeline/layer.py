@@ -17,7 +17,6 @@ from ..doc.reading import Reading
 from ..doc.scores import MentionScores, Table, certain_scores
 from ..errors import EventCorefError, MissingAnnotationError, ModelError
 from ..evaluation.spacy_scores import score_layer
-from ..scorers.network.scorer import NetworkScorer
 from ..scorers.protocols import FineTuner, Scorer
 from .component import Component, Reader, working
 from .deciders import Decider
@@ -148,11 +147,6 @@ class LayerComponent(Component):
         if nlp is None:
             raise EventCorefError(f"'{self.name}' needs the pipeline: call initialize(nlp=nlp).")
         if network is not None:
-            if not isinstance(self.scorer, NetworkScorer):
-                raise EventCorefError(
-                    f"To take its weights from {network}, '{self.name}' needs the scorer "
-                    "eventcoref.network_scorer.v1."
-                )
             self.scorer.take_layer(Path(network), self.layer)
         else:
             self.scorer = self._classic or self.scorer

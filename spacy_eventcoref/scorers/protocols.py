@@ -4,12 +4,15 @@ Each method takes a batch, and gives one table for each Doc, in order. One objec
 three, and so serve all five components.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, Protocol
 
+from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Optimizer
 
+from ..arrays import Floats
 from ..doc.gold import TrainingDoc
 from ..doc.layers import ChainLayer, Layer, MentionLayer
 from ..doc.reading import Reading
@@ -61,12 +64,37 @@ class Scorer:
         """Fit again on a part of the data, for cross-validation."""
         self.fit(train, [], layer)
 
+    def take_layer(self, path: Path, layer: Layer) -> None:
+        """Take the layer's weights from the file of a trained network."""
+        raise EventCorefError(
+            f"{type(self).__name__} cannot take '{layer}' from {path}. Give the component the "
+            "scorer eventcoref.network_scorer.v1, or leave `network` out."
+        )
+
     def get_state(self) -> dict[str, Any]:
         """Arrays, bytes and JSON-like values only."""
         return {}
 
     def set_state(self, state: dict[str, Any]) -> None:
         """Restore what `get_state` gave."""
+
+
+class SharedEncoder(Protocol):
+    """An encoder that was trained together with the scorers that read it."""
+
+    @classmethod
+    def of_network(cls, path: Path) -> "SharedEncoder": ...
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any]) -> "SharedEncoder": ...
+
+    def get_state(self) -> dict[str, Any]: ...
+
+    def runner(self, threads: int = 1, *, offline: bool = False) -> object:
+        """Open the model, and download what it needs."""
+
+    def __call__(self, doc: Doc, threads: int = 1) -> Floats:
+        """A vector for each token, and a last row of zeros."""
 
 
 class FineTuner(Protocol):

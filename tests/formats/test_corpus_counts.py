@@ -21,6 +21,11 @@ FOLDERS = {"ontogum": "gum", "umr": "umr-chinese", "maven-ere": "maven-ere-sampl
         ("gum", "test", {"documents": 12}),
         ("ontogum", "test", {"documents": 30}),
         ("openboek", "test", {"documents": 2}),
+        ("gvc-train", None, {"documents": 356, "triggers": 5223}),
+        ("gap", "dev", {"documents": 454, "entity mentions": 1362}),
+        ("hieve", None, {"documents": 50}),
+        ("m2e2", None, {"documents": 114}),
+        ("timeset", None, {"documents": 118}),
         ("maven-ere", None, {"documents": 10}),
         # One of the 5,954 triggers is an empty element.
         ("cec", None, {"documents": 332, "triggers": 5953}),

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
@@ -37,11 +37,15 @@ def mark_numbers(known: Vocabulary, marks: Hashes, pieces: Pieces) -> Ints:
 class FineTunedEncoder:
     """Encodes a Doc once, whichever of the components that hold it asks first."""
 
-    _open: "WeakValueDictionary[str, FineTunedEncoder]" = WeakValueDictionary()
+    _open: ClassVar["WeakValueDictionary[str, FineTunedEncoder]"] = WeakValueDictionary()
 
     def __init__(self, content: bytes) -> None:
         self.content = content
         self.name = f"encoder-{hashlib.sha256(content).hexdigest()[:16]}.msgpack"
+
+    @classmethod
+    def of_network(cls, path: Path) -> "FineTunedEncoder":
+        return cls.from_state(read_network(path)["encoder"])
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> "FineTunedEncoder":
@@ -62,7 +66,6 @@ class FineTunedEncoder:
         return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
     def runner(self, threads: int = 1, *, offline: bool = False) -> _Run:
-        """Opens the model, and downloads the weights that adapters need."""
         if threads not in self._runners:
             saved = srsly.msgpack_loads(self.content)
             is_onnx = "onnx" in saved
@@ -84,7 +87,7 @@ class FineTunedEncoder:
         states = np.zeros((len(pieces.ids) + 1, width), dtype=np.float32)
         for start, end in pairwise(accumulate(pieces.lengths, initial=0)):
             states[start:end] = run(pieces.ids[start:end], marks[start:end])
-        return states[np.append(pieces.first, -1)]
+        return states.take(np.append(pieces.first, -1), axis=0)
 
     @cached_property
     def _input(self) -> tuple[Splitter, Vocabulary, int]:
@@ -100,6 +103,13 @@ class FineTunedEncoder:
     @cached_property
     def _encoded(self) -> "WeakKeyDictionary[Doc, _Encoded]":
         return WeakKeyDictionary()
+
+
+def read_network(path: Path) -> dict[str, Any]:
+    """The file that training wrote: an encoder, and all the heads."""
+    if not path.is_file():
+        raise ModelError(f"There is no network {path}. Train it with `spacy project run en`.")
+    return dict(srsly.read_msgpack(path))
 
 
 def tokenizer_of(repo: str, *, offline: bool = False) -> bytes:

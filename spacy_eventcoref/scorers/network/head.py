@@ -86,10 +86,10 @@ class Head:
             part = slice(start, start + _ROWS_AT_ONCE)
             features = question.pointers[part], columns[part], question.dense[part]
             rows[part] = logits(weights, projected, *features, ops)
+        options = np.zeros(question.offered.shape, dtype=np.float32) if question.ranks else rows
         if question.ranks:
-            ranked, rows = rows[:, 0], np.zeros(question.offered.shape, dtype=np.float32)
-            rows[:, 1:][question.offered[:, 1:]] = ranked
-        return np.where(question.offered, rows, np.float32(-np.inf))
+            options[:, 1:][question.offered[:, 1:]] = rows[:, 0]
+        return np.where(question.offered, options, np.float32(-np.inf))
 
     def __call__(self, vectors: Floats, question: Question) -> Floats:
         return np.asarray(softmax(self.scores(vectors, question), axis=1))

@@ -68,7 +68,8 @@ class Splitter:
                     # A headline has no full stop to end it.
                     ids.append(self._closer)
                     tokens.append(tokens[-1])
-                joins = last in _JOINS_THE_NEXT or _JOINS_THE_LAST.fullmatch(text)
+                ending = last + text if last == "'" and text.isalpha() else text
+                joins = last in _JOINS_THE_NEXT or _JOINS_THE_LAST.fullmatch(ending)
                 pieces = self._split(text if joins else f" {text}")
                 ids += pieces
                 tokens += [token] * len(pieces)

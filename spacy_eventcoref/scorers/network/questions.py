@@ -82,7 +82,7 @@ def ask_roles(
     takes = [subtype_roles.get(label, roles) for label in triggers.best_labels()]
     offered = np.array([[True, *(role in own for role in roles)] for own in takes], dtype=bool)
     offered = offered.reshape(len(triggers), 1 + len(roles))
-    takes_events = offered[:, 1:][:, np.isin(roles, EVENT_ROLES)].any(axis=1)
+    takes_events = np.asarray(offered[:, 1:][:, np.isin(roles, EVENT_ROLES)].any(axis=1))
     fillers, trigger_rows, filler_rows = _fillers(reading, triggers, takes_events)
     rows = RoleFeatures()(reading, triggers, fillers, trigger_rows, filler_rows)
     return _about_words(rows, offered[trigger_rows]), trigger_rows, fillers.heads[filler_rows]

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, Final
 
 import numpy as np
-import srsly
 from scipy.special import softmax
 
 from ...arrays import Floats, Ints, group_starts
@@ -16,10 +15,9 @@ from ...doc.layers import MENTIONS_OF, REALIS_VALUES, ChainLayer, Layer, Mention
 from ...doc.reading import Reading
 from ...doc.scores import ArgumentScores, LinkScores, MentionScores
 from ...doc.tokens import is_among
-from ...errors import ModelError
 from ..protocols import Scorer
 from . import questions
-from .encoder import FineTunedEncoder
+from .encoder import FineTunedEncoder, read_network
 from .fillers import argument_table
 from .head import Head, Question
 from .marginals import coreference_probabilities
@@ -56,14 +54,11 @@ class NetworkScorer(Scorer):
     @classmethod
     def read(cls, path: Path) -> "NetworkScorer":
         """The file that training wrote, with all the heads."""
-        if not path.is_file():
-            raise ModelError(f"There is no network {path}. Train it with `spacy project run en`.")
         scorer = cls()
-        scorer.set_state(srsly.read_msgpack(path))
+        scorer.set_state(read_network(path))
         return scorer
 
     def take_layer(self, path: Path, layer: Layer) -> None:
-        """Keep the layer's heads of a trained network."""
         whole = self.read(path)
         self.encoder, self.labels = whole.encoder, whole.labels
         self.heads = {name: whole.heads[name] for name in HEADS[layer]}
@@ -127,7 +122,9 @@ class NetworkScorer(Scorer):
         pooled[:, 1:] /= pooled[:, 1:].sum(axis=1, keepdims=True).clip(min=1)
         pooled[:, 0] = (1 - pooled[:, 1:].sum(axis=1)).clip(min=1e-6)
         kept = order[firsts]
-        scores = MentionScores.of_spans(layer, starts[kept], ends[kept], heads[kept], labels, pooled)
+        scores = MentionScores.of_spans(
+            layer, starts[kept], ends[kept], heads[kept], labels, pooled
+        )
         return self._with_modality(reading, scores) if layer == "event_triggers" else scores
 
     def _extend(self, reading: Reading, layer: MentionLayer, anchors: Ints) -> tuple[Ints, Ints]:

@@ -77,7 +77,9 @@ def modality_answers(mentions: Sequence[Mention | None]) -> Answers:
     return np.ones_like(correct), correct
 
 
-def link_answers(item: TrainingDoc, reading: Reading, layer: ChainLayer, options: Ints, anaphors: Ints) -> Answers:
+def link_answers(
+    item: TrainingDoc, reading: Reading, layer: ChainLayer, options: Ints, anaphors: Ints
+) -> Answers:
     mentions = item.gold.mentions(MENTIONS_OF[layer]) if layer in item.layers else []
     number = {mention.id: position for position, mention in enumerate(mentions)}
     for members in item.gold.chains(layer) if mentions else ():

@@ -46,7 +46,9 @@ class _Training(Operations):
         return matrix.index_select(0, rows)
 
     def bag(self, table: Any, columns: Any) -> Any:
-        kept = (columns >= 0) & (torch.rand(columns.shape, device=columns.device) > _FEATURE_DROPOUT)
+        kept = (columns >= 0) & (
+            torch.rand(columns.shape, device=columns.device) > _FEATURE_DROPOUT
+        )
         counts = kept.sum(1)
         sums = functional.embedding_bag(columns[kept], table, counts.cumsum(0) - counts, mode="sum")
         return sums / (1 - _FEATURE_DROPOUT)

@@ -57,4 +57,6 @@ def _compact(exercise: Exercise) -> Exercise:
     question, taught = exercise.question, exercise.taught
     dense, pointers = question.dense.astype(np.float16), question.pointers.astype(np.int32)
     question = replace(question, dense=dense, pointers=pointers)
-    return replace(exercise, question=question, taught=None if taught is None else taught.astype("f2"))
+    return replace(
+        exercise, question=question, taught=None if taught is None else taught.astype("f2")
+    )

@@ -62,7 +62,9 @@ def to_onnx(bert: Bert) -> bytes:
     weights = {name: tensor.detach().cpu().numpy() for name, tensor in bert.weights.items()}
     graph, design = _Graph(weights, bert.epsilon), bert.design
     positions = weights["embeddings.position_embeddings.weight"][bert.first_position :]
-    positions = positions[: design.window + 2] + weights["embeddings.token_type_embeddings.weight"][0]
+    positions = (
+        positions[: design.window + 2] + weights["embeddings.token_type_embeddings.weight"][0]
+    )
     length = graph.apply("Shape", "ids", start=1)
     placed = graph.apply("Slice", graph.constant(positions), graph.constant(np.array([0])), length)
     states = graph.look_up(weights["embeddings.word_embeddings.weight"], "ids")

@@ -116,8 +116,8 @@ class Trainer:
     def _numbered(self, lesson: Lesson) -> Lesson:
         exercises = {}
         for name, exercise in lesson.exercises.items():
-            columns = self.vocabularies[name].columns(exercise.question.sparse).astype(np.int16)
-            question = replace(exercise.question, sparse=columns)
+            columns: Any = self.vocabularies[name].columns(exercise.question.sparse)
+            question = replace(exercise.question, sparse=columns.astype(np.int16))
             exercises[name] = replace(exercise, question=question)
         return replace(lesson, exercises=exercises)
 
@@ -130,7 +130,11 @@ class Trainer:
             outputs, inputs = weights[f"{name}.weight"].shape
             added[f"{name}.down"] = torch.randn(inputs, design.rank) * inputs**-0.5
             added[f"{name}.up"] = torch.zeros(design.rank, outputs)
-        own = [n for n, x in weights.items() if n.startswith(layers) and not (design.rank and x.ndim > 1)]
+        own = [
+            n
+            for n, x in weights.items()
+            if n.startswith(layers) and not (design.rank and x.ndim > 1)
+        ]
         weights |= {name: tensor.to(self.bert.device) for name, tensor in added.items()}
         return [*added, *own]
 

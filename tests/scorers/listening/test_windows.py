@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from spacy_eventcoref.errors import EventCorefError
 
-from .conftest import POSITIONS
+from ..conftest import POSITIONS
 
 windows = pytest.importorskip("spacy_eventcoref.scorers.listening.windows")
 
