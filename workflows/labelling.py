@@ -55,6 +55,7 @@ def show_drafts(texts: dict[str, str], model: str, count: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=os.environ.get("EVENTCOREF_DATA", "downloads"))
+    parser.add_argument("--texts", type=Path, help="JSONL with id and text, in place of the news.")
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("show").add_argument("ids", nargs="+")
     drafting = commands.add_parser("draft")
@@ -65,7 +66,11 @@ def main() -> None:
     saving.add_argument("inline", type=Path)
     saving.add_argument("labels", type=Path)
     arguments = parser.parse_args()
-    texts = news_texts(arguments.data / "wikinews", arguments.data / "ntrex")
+    if arguments.texts:
+        records = map(json.loads, arguments.texts.read_bytes().splitlines())
+        texts = {record["id"]: record["text"] for record in records}
+    else:
+        texts = news_texts(arguments.data / "wikinews", arguments.data / "ntrex")
     if arguments.command == "save":
         sys.exit(not save(texts, arguments.inline, arguments.labels))
     for name in sorted({*arguments.ids} - texts.keys()):
