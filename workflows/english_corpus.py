@@ -37,7 +37,7 @@ class Parts:
     def __init__(self, corpus: Path, downloads: Path, vocab: Vocab) -> None:
         self.corpus, self.vocab = corpus, vocab
         self.texts = news_texts(*(locate(source, downloads) for source in NEWS_TEXTS))
-        self.news = read_labels("news")
+        self.news, self.corrected = read_labels("news"), read_labels("corrected")
         self.news_dev = (ASSETS / "labels" / "news-dev.txt").read_text(encoding="utf-8").split()
         self.written = [
             fully_labelled("written", x["text"], x) for x in read_labels("written").values()
@@ -67,6 +67,11 @@ class Parts:
 def training_docs(parts: Parts) -> Iterator[Doc]:
     yield from parts.built(parts.articles(sorted(parts.news.keys() - {*parts.news_dev})))
     yield from parts.built(x for n, x in enumerate(parts.written) if n % WRITTEN_DEV_EVERY)
+    corrected = parts.corrected.items()
+    yield from parts.built(fully_labelled("corrected", parts.texts[n], x) for n, x in corrected)
+    texts = {read_meta(doc)["id"]: doc.text for doc in parts.docs("wikievents-train")}
+    wire = read_labels("wikievents").items()
+    yield from parts.built(fully_labelled("wire", texts[name], labels) for name, labels in wire)
     ecbplus, whole = parts.docs("ecbplus"), read_labels("ecbplus-articles")
     yield from parts.built(widened(labelled(ecbplus, read_labels("ecbplus"), {})))
     ecbplus = [doc for doc in ecbplus if read_meta(doc)["id"] in whole]
@@ -96,7 +101,8 @@ def training_docs(parts: Parts) -> Iterator[Doc]:
 def unlabelled_docs(parts: Parts) -> Iterator[Doc]:
     """For the teacher to label. Of most of these ECB+ articles, training has only the opening."""
     whole = read_labels("ecbplus-articles")
-    texts = {name: text for name, text in parts.texts.items() if name not in parts.news}
+    known = parts.news.keys() | parts.corrected.keys()
+    texts = {name: text for name, text in parts.texts.items() if name not in known}
     texts |= {
         n: doc.text for doc in parts.docs("ecbplus") if (n := read_meta(doc)["id"]) not in whole
     }
