@@ -8,7 +8,7 @@ from spacy.tokens import Doc, Token
 from .heads import head_of
 from .layers import Mention
 
-SURE: Final = 0.75
+SURE: Final = 0.85
 """The probability of a link from which a name is shown in place of the text's words."""
 
 _SURE_OF_A_GROUP = 0.9

@@ -45,7 +45,7 @@ def only_fact(doc):
         ("A judge", "she", 0.95, False, "A judge"),
         ("Nine people", "some 130 more", 0.95, False, "some 130 more"),
         ("Northline", "we", 0.99, True, "we"),
-        ("The judges", "they", 0.85, False, "they"),
+        ("The judges", "they", 0.87, False, "they"),
         ("The judges", "they", 0.97, False, "The judges"),
     ],
 )

@@ -7,10 +7,14 @@ import pytest
 import spacy
 import srsly
 from spacy.tokens import DocBin
+from spacy.training import Example
 from thinc.api import Config
 
+from spacy_eventcoref import from_dict
 from spacy_eventcoref.doc.building import build_doc
 from spacy_eventcoref.doc.layers import LAYERS
+from spacy_eventcoref.errors import ModelError
+from spacy_eventcoref.scorers.network.encoder import FineTunedEncoder
 from spacy_eventcoref.scorers.network.scorer import NetworkScorer
 from spacy_eventcoref.training.network.lessons import read_lessons
 from workflows import network, train
@@ -133,7 +137,7 @@ def test_lessons_that_exist_are_not_made_again(work):
     kept = {name: time for name, time in times().items() if name != "outdated.msgpack"}
     corpora = [work / "train.spacy"]
     network.lessons(
-        work / "network.cfg", "teacher", corpora, work / "teacher", cache=work / "cache"
+        work / "network.cfg", "teacher", corpora, work / "teacher", cache=work / "cache", workers=1
     )
     assert times() == kept
 
@@ -150,3 +154,40 @@ def test_the_english_config_assembles_a_network(work, pytestconfig):
     assert ended.value.exit_code == 0
     assert len(list((work / "en").rglob("encoder-*"))) == 1
     assert spacy.load(work / "en")(PLAIN[1])._.eventcoref.events[0].subtype == "Justice.Arrest-Jail"
+
+
+def test_a_component_works_and_saves_in_another_pipeline(work, tmp_path):
+    source, nlp = pipeline(work, "student"), network._parser(work / "network.cfg")
+    nlp.add_pipe("event_triggers", source=source)
+    nlp.to_disk(tmp_path / "alone")
+    docs = source(PLAIN[0]), spacy.load(tmp_path / "alone")(PLAIN[0])
+    expected, found = ([span.label_ for span in doc.spans["event_triggers"]] for doc in docs)
+    assert found == expected != []
+
+
+def test_a_missing_or_damaged_encoder_is_named(work, tmp_path):
+    nlp = pipeline(work, "student")
+    for layer in ("entity_mentions", "event_triggers"):
+        nlp.get_pipe(layer).to_disk(tmp_path / layer)
+    (file,) = tmp_path.rglob("encoder-*")
+    with pytest.raises(ModelError, match=r"encoder-0\.msgpack is damaged"):
+        FineTunedEncoder.from_state({"shared_file": "encoder-0.msgpack", "content": file})
+    file.unlink()
+    with pytest.raises(ModelError, match="Copy the pipeline's whole folder"):
+        nlp.get_pipe("event_triggers").from_disk(tmp_path / "event_triggers")
+
+
+def test_fitting_a_component_again_learns_the_users_labels(work):
+    nlp = pipeline(work, "student")
+    record = {"text": PLAIN[0], "events": [{"subtype": "Raid", "mentions": [{"text": "raid"}]}]}
+    examples = [Example(nlp.make_doc(PLAIN[0]), from_dict(nlp.vocab, record))]
+    nlp.get_pipe("event_triggers").initialize(lambda: examples, nlp=nlp)
+    other = pipeline(work, "student").get_pipe("event_triggers")
+    assert other.from_bytes(nlp.get_pipe("event_triggers").to_bytes()).labels == ("Raid",)
+
+
+def test_a_result_does_not_depend_on_the_batch(work):
+    nlp = pipeline(work, "student")
+    texts = [PLAIN[0], "", " ".join(PLAIN * 6), "\n", PLAIN[1]]
+    together = [doc._.eventcoref.to_dict() for doc in nlp.pipe(texts)]
+    assert together == [nlp(text)._.eventcoref.to_dict() for text in texts]
