@@ -134,7 +134,7 @@ def _names(doc: Doc, chain: list[layers.Mention], standings: dict[str, Standing]
 
 def read_events(groups: Groups, entities: list[Entity]) -> list[Event]:
     doc, facts = groups.doc, _Facts(groups, entities)
-    link_scores = groups.link_probabilities("event_coref")
+    link_scores = facts.link_scores["event_coref"]
     events = []
     chains = layers.with_singletons(groups.mentions("event_triggers"), groups.chains("event_coref"))
     for number, group in enumerate(chains, start=1):

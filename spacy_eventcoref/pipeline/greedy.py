@@ -1,8 +1,10 @@
 """The pipeline baseline: each layer decided on its own from its score table."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from ..arrays import group_starts
+from ..arrays import Floats, Ints, group_starts
 from ..doc.layers import Argument, Chain, Mention
 from ..doc.scores import ArgumentScores, LinkScores, MentionScores, as_score
 
@@ -58,33 +60,37 @@ def choose_arguments(
     scores: ArgumentScores, triggers: list[Mention], entities: list[Mention]
 ) -> list[Argument]:
     """For each pair of the given mentions, the likeliest role if the pair passes the threshold."""
-    subtype_of = {trigger.id: trigger.label for trigger in triggers}
     entity_of = {entity.id: entity for entity in entities}
     arguments = []
-    for pair in np.flatnonzero(1 - scores.probabilities[:, 0] > scores.threshold):
-        trigger_id = scores.trigger_ids[scores.triggers[pair]]
-        entity = entity_of.get(scores.entity_ids[scores.entities[pair]])
-        if entity is None or trigger_id not in subtype_of:
-            continue
-        column = scores.probabilities[pair, 1:].argmax()
-        role, score = scores.roles[column], as_score(scores.probabilities[pair, 1 + column])
-        if role in scores.subtype_roles.get(subtype_of[trigger_id], scores.roles):
+    for pair, trigger_id, role, score in _roles(
+        scores, scores.triggers, scores.probabilities, triggers
+    ):
+        if entity := entity_of.get(scores.entity_ids[scores.entities[pair]]):
             arguments.append(Argument(trigger_id, role, entity.start, entity.end, entity.id, score))
     return arguments + choose_other_arguments(scores, triggers)
 
 
 def choose_other_arguments(scores: ArgumentScores, triggers: list[Mention]) -> list[Argument]:
     """The same for the fillers that are no entity mention."""
-    if scores.other_fillers is None or scores.other_probabilities is None:
+    fillers, probabilities = scores.other_fillers, scores.other_probabilities
+    if fillers is None or probabilities is None:
         return []
+    return [
+        Argument(trigger_id, role, int(fillers[pair, 1]), int(fillers[pair, 2]), None, score)
+        for pair, trigger_id, role, score in _roles(scores, fillers[:, 0], probabilities, triggers)
+    ]
+
+
+def _roles(
+    scores: ArgumentScores, trigger_rows: Ints, probabilities: Floats, triggers: list[Mention]
+) -> Iterator[tuple[int, str, str, float]]:
+    """Each pair that passes, with its trigger's id and its likeliest role, if that is permitted."""
     subtype_of = {trigger.id: trigger.label for trigger in triggers}
-    arguments = []
-    for pair in np.flatnonzero(1 - scores.other_probabilities[:, 0] > scores.threshold):
-        trigger, start, end = scores.other_fillers[pair].tolist()
-        trigger_id, of_roles = scores.trigger_ids[trigger], scores.other_probabilities[pair, 1:]
-        role, score = scores.roles[of_roles.argmax()], as_score(of_roles.max())
-        if trigger_id in subtype_of and role in scores.subtype_roles.get(
-            subtype_of[trigger_id], scores.roles
-        ):
-            arguments.append(Argument(trigger_id, role, start, end, None, score))
-    return arguments
+    for pair in np.flatnonzero(1 - probabilities[:, 0] > scores.threshold).tolist():
+        trigger_id = scores.trigger_ids[trigger_rows[pair]]
+        if trigger_id not in subtype_of:
+            continue
+        column = probabilities[pair, 1:].argmax()
+        role = scores.roles[column]
+        if role in scores.subtype_roles.get(subtype_of[trigger_id], scores.roles):
+            yield pair, trigger_id, role, as_score(probabilities[pair, 1 + column])
