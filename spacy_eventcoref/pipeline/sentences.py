@@ -57,4 +57,7 @@ class LayoutSentences:
             if (run >= self.max_tokens or following.idx in breaks) and not following.is_space:
                 following.is_sent_start = True
                 run = 0
+            elif token.idx in breaks and following.is_sent_start is None:
+                # The parser tends to end a headline's sentence one word late.
+                following.is_sent_start = False
         return doc

@@ -182,6 +182,13 @@ def test_layout_ends_sentences_but_wrapping_does_not(english):
     assert [sentence[0].text for sentence in english(text).sents] == ["Mayor", "The", "voters"]
 
 
+def test_the_first_word_after_a_headline_is_no_sentence_of_its_own(english):
+    text = (
+        "Singer changes her name to Lo\n\nSinger Loretta Vane is changing her name."
+    )
+    assert len(list(english(text).sents)) == 2
+
+
 def test_an_unknown_model_is_a_clear_error():
     with pytest.raises(ModelError, match="There is no model 'fr'"):
         spacy_eventcoref.load("fr")
