@@ -11,10 +11,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from spacy.tokens import Doc
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, ranges
 from .groups import mention_ids
 from .heads import head_of
 from .layers import REALIS_VALUES, Mention, MentionLayer
+
+_NEAR_THE_HEAD = 2
 
 
 @dataclass(slots=True)
@@ -82,6 +84,20 @@ class MentionScores:
         if not len(self):
             return []
         return [self.labels[column] for column in self.probabilities[:, 1:].argmax(axis=1)]
+
+    def rows_of_words(self, size: int) -> Ints:
+        """For each token, the shortest mention that it heads, else one whose head is near, or -1.
+
+        "Monday" stands for "Monday morning", but a long phrase that merely holds a word is not it.
+        """
+        owner = np.full(size, -1)
+        longest_first = np.argsort(self.starts - self.ends, kind="stable")
+        starts = np.maximum(self.starts, self.heads - _NEAR_THE_HEAD)[longest_first]
+        ends = np.minimum(self.ends, self.heads + _NEAR_THE_HEAD + 1)[longest_first]
+        rows, words = ranges(starts, ends)
+        owner[words] = longest_first[rows]
+        owner[self.heads[longest_first]] = longest_first
+        return owner
 
     def mention(self, row: int, label: str) -> Mention:
         """The candidate as a mention; its score is the probability that it is one."""

@@ -7,11 +7,19 @@ from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import dijkstra
 
 from ..arrays import Floats, Ints
-from .layers import MENTIONS_OF, Chain, ChainLayer, Standing, commonest_label, with_singletons
+from .layers import (
+    MENTIONS_OF,
+    Chain,
+    ChainLayer,
+    Mention,
+    Standing,
+    commonest_label,
+    with_singletons,
+)
 from .naming import find_names, main_mention
 from .pins import Pin
 from .reading import Reading
-from .scores import LinkScores, as_score
+from .scores import LinkScores, MentionScores, as_score
 
 
 def find_standings(
@@ -43,21 +51,24 @@ def find_standings(
         and all(m["id"] in row_of for m in pin["mentions"])
     ]
     linked = dict(zip(table.ids, _to_anchors(table, anchor_of, pinned).tolist(), strict=True))
-    shares = _subtype_shares(reading) if layer == "event_coref" else {}
+    shares = _subtype_shares(reading.triggers, groups) if layer == "event_coref" else {}
     standings = {}
-    for group in groups:
-        label = commonest_label(group)
-        for mention in group:
-            share = shares.get(mention.id, {}).get(label) or 1.0
-            score = as_score(linked.get(mention.id, 1.0) * share)
-            standings[mention.id] = Standing(score, mention.id in names)
+    for mention in (mention for group in groups for mention in group):
+        score = as_score(linked.get(mention.id, 1.0) * (shares.get(mention.id) or 1.0))
+        standings[mention.id] = Standing(score, mention.id in names)
     return standings
 
 
-def _subtype_shares(reading: Reading) -> dict[str, dict[str, float]]:
-    triggers = reading.triggers
-    rows = zip(triggers.ids, triggers.label_shares().tolist(), strict=True)
-    return {name: dict(zip(triggers.labels, row, strict=True)) for name, row in rows}
+def _subtype_shares(triggers: MentionScores, events: list[list[Mention]]) -> dict[str, float]:
+    """How likely each trigger is to have its event's subtype."""
+    shares = dict(zip(triggers.ids, triggers.label_shares(), strict=True))
+    return {
+        mention.id: float(shares[mention.id][triggers.labels.index(subtype)])
+        for event in events
+        if (subtype := commonest_label(event)) in triggers.labels
+        for mention in event
+        if mention.id in shares
+    }
 
 
 def _to_anchors(table: LinkScores, anchor_of: Ints, pinned: list[list[int]]) -> Floats:

@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 from ..doc.findings import Findings
 from ..doc.heads import head_of, span_head
 from ..doc.layers import Annotation, Mention, with_singletons
+from ..doc.scores import certain_scores
 from ..doc.views import Argument, Event
 
 _Fact = tuple[str, Hashable]
@@ -91,19 +92,13 @@ def judge_names(doc: Doc, gold: Annotation) -> list[bool]:
 
 
 def _entities(doc: Doc, gold: Annotation) -> dict[int, Hashable]:
-    """What each word stands for: the entity that it heads or helps to name, else its event."""
-    entity_at: dict[int, Hashable] = {}
+    """What each word stands for: the event that it triggers, else the entity that it names."""
+    chains = with_singletons(gold.entities, gold.entity_chains)
+    entities = [chain[0].id for chain in chains for _ in chain]
+    rows = certain_scores(doc, [m for chain in chains for m in chain]).rows_of_words(len(doc))
+    entity_at: dict[int, Hashable] = {
+        word: entities[row] for word, row in enumerate(rows.tolist()) if row >= 0
+    }
     for chain in with_singletons(gold.triggers, gold.event_chains):
         entity_at.update({head_of(doc, trigger): ("event", chain[0].id) for trigger in chain})
-    events = dict(entity_at)
-    mentions = [
-        (mention, head_of(doc, mention), chain[0].id)
-        for chain in with_singletons(gold.entities, gold.entity_chains)
-        for mention in chain
-    ]
-    mentions.sort(key=lambda found: found[0].start - found[0].end)
-    for mention, head, entity in mentions:
-        near = range(max(mention.start, head - 2), min(mention.end, head + 3))
-        entity_at.update(dict.fromkeys(near, entity))
-    entity_at.update({head: entity for _, head, entity in mentions})
-    return entity_at | events
+    return entity_at

@@ -20,6 +20,12 @@ from .task import Task
 _PAIRS_AT_ONCE = 150_000
 
 
+def in_parts(second: Ints) -> Iterator[slice]:
+    """A book's pairs would not fit in memory at once. A mention's antecedents stay together."""
+    cuts = np.searchsorted(second, second[::_PAIRS_AT_ONCE]).tolist()
+    return map(slice, cuts, [*cuts[1:], len(second)])
+
+
 class PairScorer(Task):
     """Gives the probability that two candidates corefer, supposing that both are mentions."""
 
@@ -45,9 +51,7 @@ class PairScorer(Task):
         mentions = reading.mentions(self.mention_layer)
         first, second = self.candidates(reading, mentions)
         probabilities = np.zeros(len(first), dtype=np.float32)
-        # A book's pairs would not fit in memory at once. A mention's antecedents stay together.
-        cuts = np.searchsorted(second, second[::_PAIRS_AT_ONCE]).tolist()
-        for part in map(slice, cuts, [*cuts[1:], len(first)]):
+        for part in in_parts(second):
             rows = self.features(reading, mentions, first[part], second[part])
             probabilities[part] = self.learners["links"].predict(rows)[:, 1]
         return LinkScores(

@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints, group_starts
+from ...arrays import Floats, Ints, group_starts
 from ...doc.gold import TrainingDoc
-from ...doc.layers import REALIS_VALUES, Layer
+from ...doc.layers import Layer
 from ...doc.reading import Reading
 from ...doc.scores import MentionScores
 from .features.columns import behind_best
 from .features.words import ModalityFeatures, boundary_candidates, boundary_features
 from .learners.rows import Learner, Rows, Sample, one_hot
+from .modality import ATTRIBUTES, allowed_modalities, with_modality
 from .parts import SpanCandidates, SpanFeatures, Spans
 from .task import Task
 
@@ -68,7 +69,7 @@ class SpanDetector(Task):
         mentions = [m for item in train for m in item.gold.mentions(self.mention_layer)]
         self.modalities = [
             name
-            for name in ("realis", "negated")
+            for name in ATTRIBUTES
             if any(getattr(mention, name) is not None for mention in mentions)
         ]
         # With no exhaustive corpus, unmarked words are the only negatives that there are.
@@ -84,7 +85,7 @@ class SpanDetector(Task):
             reachable = np.isin(groups, groups[is_right])
             yield "boundaries", Sample(rows, one_hot(is_right, 2)).take(reachable)
         if len(gold) and "modality" in self.learners:
-            correct = self._gold_modalities(item)
+            correct = allowed_modalities(item.gold.mentions(self.mention_layer))
             sample = Sample(ModalityFeatures()(reading, gold), correct)
             yield "modality", sample.take(np.flatnonzero(~correct.all(axis=1)))
 
@@ -174,32 +175,11 @@ class SpanDetector(Task):
             ] = True
         return Sample(self.features(reading, spans), correct)
 
-    def _gold_modalities(self, item: TrainingDoc) -> Bools:
-        """The six classes are realis by negation; what is not annotated stays open."""
-        return np.array(
-            [
-                [
-                    mention.realis in (None, realis) and mention.negated in (None, negated)
-                    for realis in REALIS_VALUES
-                    for negated in (False, True)
-                ]
-                for mention in item.gold.mentions(self.mention_layer)
-            ]
-        )
-
     def _with_modality(self, reading: Reading, scores: MentionScores) -> MentionScores:
         if "modality" not in self.fitted:
             return scores
         rows = ModalityFeatures()(reading, Spans(scores.starts, scores.ends, scores.heads))
-        joint = self.learners["modality"].predict(rows).reshape(len(scores), len(REALIS_VALUES), 2)
-        realis, negated = joint.sum(axis=2).argmax(axis=1), joint.sum(axis=1).argmax(axis=1)
-        if "negated" in self.modalities:
-            realis = np.where(negated, joint[:, :, 1].argmax(axis=1), realis)
-        return replace(
-            scores,
-            realis=realis.astype(np.int8) if "realis" in self.modalities else None,
-            negated=negated.astype(np.int8) if "negated" in self.modalities else None,
-        )
+        return with_modality(scores, self.learners["modality"].predict(rows), self.modalities)
 
     def _boundary_rows(self, reading: Reading, heads: Ints) -> tuple[Ints, Ints, Rows]:
         table = reading.tokens

@@ -2,28 +2,12 @@
 
 import numpy as np
 
-from ...arrays import Floats, Ints, group_starts, ranges
+from ...arrays import Floats, Ints, group_starts
 from ...doc.reading import Reading
-from ...doc.scores import ArgumentScores, MentionScores
+from ...doc.scores import ArgumentScores
 from ...doc.tokens import TokenTable, is_among
 
-_NEAR = 2
 FILLED_BY_A_TRIGGER = "Cause"
-
-
-def mention_of_words(mentions: MentionScores, size: int) -> Ints:
-    """For each token, the shortest mention that it heads, else one whose head is close by, or -1.
-
-    "Monday" stands for "Monday morning", but a long phrase that merely holds a word is not it.
-    """
-    owner = np.full(size, -1)
-    longest_first = np.argsort(mentions.starts - mentions.ends, kind="stable")
-    starts = np.maximum(mentions.starts, mentions.heads - _NEAR)[longest_first]
-    ends = np.minimum(mentions.ends, mentions.heads + _NEAR + 1)[longest_first]
-    rows, words = ranges(starts, ends)
-    owner[words] = longest_first[rows]
-    owner[mentions.heads[longest_first]] = longest_first
-    return owner
 
 
 def argument_table(
@@ -36,8 +20,8 @@ def argument_table(
 ) -> ArgumentScores:
     """A word stands for its entity mention if it has one, and else for its own short phrase."""
     table, triggers, entities = reading.tokens, reading.triggers, reading.entities
-    entity = mention_of_words(entities, table.size)[words]
-    event = mention_of_words(triggers, table.size)[words]
+    entity = entities.rows_of_words(table.size)[words]
+    event = triggers.rows_of_words(table.size)[words]
     is_cause = np.array(roles)[probabilities[:, 1:].argmax(axis=1)] == FILLED_BY_A_TRIGGER
     is_event = (event >= 0) & (is_cause | (entity < 0))
     spans = _phrases(table, words)

@@ -7,7 +7,7 @@ from typing import Final, cast
 import numpy as np
 
 from ...arrays import Bools, Ints, ranges
-from ...doc.layers import MENTIONS_OF, REALIS_VALUES, ChainLayer, MentionLayer
+from ...doc.layers import MENTIONS_OF, ChainLayer, MentionLayer
 from ...doc.reading import Reading
 from ...doc.scores import MentionScores
 from ...doc.tokens import is_among
@@ -23,11 +23,11 @@ from ..classic.features.words import (
     boundary_features,
 )
 from ..classic.learners.rows import Rows, one_hot
+from ..classic.modality import MODALITIES
 from ..classic.parts import Spans
 from .head import Question
 from .words import ParsedTable
 
-MODALITIES: Final = [(realis, negated) for realis in REALIS_VALUES for negated in (False, True)]
 EVENT_ROLES: Final = ("Cause", "Crime")
 """The roles that a trigger can fill."""
 

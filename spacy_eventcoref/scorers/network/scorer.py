@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
 from typing import Any, Final
 
@@ -11,10 +10,12 @@ from scipy.special import softmax
 
 from ...arrays import Floats, Ints, group_starts
 from ...doc.heads import span_head
-from ...doc.layers import MENTIONS_OF, REALIS_VALUES, ChainLayer, Layer, MentionLayer
+from ...doc.layers import MENTIONS_OF, ChainLayer, Layer, MentionLayer
 from ...doc.reading import Reading
 from ...doc.scores import ArgumentScores, LinkScores, MentionScores
 from ...doc.tokens import is_among
+from ..classic.modality import with_modality
+from ..classic.pair_scorer import in_parts
 from ..protocols import Scorer
 from . import questions
 from .encoder import FineTunedEncoder, read_network
@@ -36,7 +37,6 @@ _FLOORS: Final[dict[Layer, float]] = {
     "event_arguments": 0.05,
 }
 """Less likely candidates are not stored."""
-_PAIRS_AT_ONCE = 150_000
 
 
 class NetworkScorer(Scorer):
@@ -134,11 +134,8 @@ class NetworkScorer(Scorer):
         return np.minimum(chosen[0::2], anchors), np.maximum(chosen[1::2], anchors) + 1
 
     def _with_modality(self, reading: Reading, scores: MentionScores) -> MentionScores:
-        joint = self.answer("modality", reading, questions.ask_modality(reading, scores.heads))
-        joint = joint.reshape(len(scores), len(REALIS_VALUES), 2)
-        negated = joint.sum(axis=1).argmax(axis=1)
-        realis = np.where(negated, joint[:, :, 1].argmax(axis=1), joint.sum(axis=2).argmax(axis=1))
-        return replace(scores, realis=realis.astype(np.int8), negated=negated.astype(np.int8))
+        question = questions.ask_modality(reading, scores.heads)
+        return with_modality(scores, self.answer("modality", reading, question))
 
     def _link(self, reading: Reading, layer: ChainLayer) -> LinkScores:
         mentions = reading.mentions(MENTIONS_OF[layer])
@@ -146,14 +143,10 @@ class NetworkScorer(Scorer):
         # A doubtful candidate is the less likely as an antecedent. The last entry is for "none".
         presence = np.log(np.append(1 - mentions.probabilities[:, 0], 1).clip(min=1e-6))
         chosen = np.zeros(len(first), dtype=np.float32)
-        # A book's pairs would not fit in memory at once. A mention's antecedents stay together.
-        cuts = np.searchsorted(second, second[::_PAIRS_AT_ONCE]).tolist()
-        for start, end in pairwise([*cuts, len(first)]):
-            question, options = questions.ask_links(
-                reading, layer, first[start:end], second[start:end]
-            )
+        for part in in_parts(second):
+            question, options = questions.ask_links(reading, layer, first[part], second[part])
             scores = self.heads[layer].scores(self.encoder(reading.doc), question)
-            chosen[start:end] = softmax(scores + presence[options], axis=1)[options >= 0]
+            chosen[part] = softmax(scores + presence[options], axis=1)[options >= 0]
         together = coreference_probabilities(first, second, chosen)
         return LinkScores(mentions.ids, first.astype(np.int32), second.astype(np.int32), together)
 

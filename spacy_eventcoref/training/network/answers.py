@@ -15,8 +15,8 @@ from ...doc.layers import MENTIONS_OF, ChainLayer, Mention, MentionLayer
 from ...doc.reading import Reading
 from ...doc.state import read_meta
 from ...doc.tokens import is_among
-from ...scorers.network.fillers import FILLED_BY_A_TRIGGER, mention_of_words
-from ...scorers.network.questions import MODALITIES
+from ...scorers.classic.modality import allowed_modalities
+from ...scorers.network.fillers import FILLED_BY_A_TRIGGER
 
 Answers = tuple[Bools, Bools]
 """The known options, and the correct ones."""
@@ -68,12 +68,7 @@ def bounds_answers(options: Ints, mentions: Sequence[Mention | None]) -> Answers
 
 
 def modality_answers(mentions: Sequence[Mention | None]) -> Answers:
-    rows = [
-        m is None or (m.realis in (None, realis) and m.negated in (None, negated))
-        for m in mentions
-        for realis, negated in MODALITIES
-    ]
-    correct = np.array(rows, dtype=bool).reshape(len(mentions), len(MODALITIES))
+    correct = allowed_modalities(mentions)
     return np.ones_like(correct), correct
 
 
@@ -112,7 +107,7 @@ def role_answers(
     correct[is_labelled[trigger_rows], 1:] &= is_partial or np.isin(roles, unmarked)
     trigger_row = {trigger.id: row for row, trigger in enumerate(triggers) if trigger}
     stands_for = {
-        is_event: np.append(mentions.heads, -1)[mention_of_words(mentions, table.size)]
+        is_event: np.append(mentions.heads, -1)[mentions.rows_of_words(table.size)]
         for is_event, mentions in ((False, reading.entities), (True, reading.triggers))
     }
     fillers: dict[int, Bools] = {}
