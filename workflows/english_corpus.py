@@ -82,7 +82,6 @@ def training_docs(parts: Parts) -> Iterator[Doc]:
     yield from parts.built(widened(labelled(parts.docs("gum"), {}, read_labels("gum"))))
     for name in ("stories", "articles"):
         yield from parts.built(widened(with_entities(written(name))))
-    yield from parts.built(widened(mapped(parts.docs("geneva"), mappings.geneva_mapping())))
     for name, split, mapping in (
         ("wikievents-train", "train", mappings.wikievents_mapping()),
         ("qanom", "train", mappings.untyped_mapping("who", when="Time")),

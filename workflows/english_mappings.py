@@ -13,8 +13,8 @@ from spacy_eventcoref.doc.state import Meta, read_meta
 
 from .english_labels import ASSETS, drafted, extent
 
-Mapping = Callable[[str, str], tuple[str, dict[str, str]]]
-"""From a trigger's label and words to our subtype, and our name for each of its roles."""
+Mapping = Callable[[str], tuple[str, dict[str, str]]]
+"""From a trigger's label to our subtype, and our name for each of its roles."""
 
 _SPLIT_OFF = {
     "Other": (
@@ -47,7 +47,7 @@ def mapped(docs: Iterable[Doc], mapping: Mapping) -> Iterator[Draft]:
         meta["partial_layers"] = [*meta.get("partial_layers", ()), "event_arguments"]
         draft, roles = Draft(meta["id"], doc.text, meta), {}
         for trigger in gold.triggers:
-            label, roles[trigger.id] = mapping(trigger.label, doc[trigger.start : trigger.end].text)
+            label, roles[trigger.id] = mapping(trigger.label)
             draft.triggers.append(replace(drafted(doc, trigger), label=label))
         for argument in gold.arguments:
             if (role := roles[argument.trigger_id].get(argument.role)) is not None:
@@ -56,22 +56,11 @@ def mapped(docs: Iterable[Doc], mapping: Mapping) -> Iterator[Draft]:
         yield draft
 
 
-def geneva_mapping() -> Mapping:
-    types = ontology("geneva")["types"]
-
-    def mapping(label: str, words: str) -> tuple[str, dict[str, str]]:
-        entry = types.get(label, {"subtype": None})
-        entry = entry.get("lemmas", {}).get(words.lower(), entry)
-        return (entry["subtype"], entry["roles"]) if entry["subtype"] else ("", {})
-
-    return mapping
-
-
 def wikievents_mapping() -> Mapping:
     """The training release has only the first two levels of each type."""
     types = ontology("wikievents")["types"]
 
-    def mapping(label: str, words: str) -> tuple[str, dict[str, str]]:
+    def mapping(label: str) -> tuple[str, dict[str, str]]:
         entries = [entry for name, entry in types.items() if name.startswith(f"{label}.")]
         subtypes = {subtype for entry in entries for subtype in entry["subtypes"]}
         roles = {role: "|".join(ours) for entry in entries for role, ours in entry["roles"].items()}
@@ -84,4 +73,4 @@ def untyped_mapping(participant: str, **roles: str) -> Mapping:
     """For corpora with no subtypes. A `participant` fills some role other than time and place."""
     ours = {role for own in ontology("news")["roles"].values() for role in own}
     roles[participant] = "|".join(sorted(ours - {"Time", "Place", "Cause"}))
-    return lambda label, words: ("", roles)
+    return lambda label: ("", roles)
