@@ -116,6 +116,8 @@ def _write_lessons(
     cache: Path,
     share: slice,
 ) -> list[Path]:
+    from spacy_eventcoref.scorers.network.bert import fast_products
+
     settings, ontology = load_config(config, interpolate=True), _ontology(config)
     nlp = _parser(config)
     scorer = _network(annotator) if annotator else None
@@ -132,7 +134,7 @@ def _write_lessons(
     }
     missing = {path: doc for path, doc in wanted.items() if not path.is_file()}
     parses = _parsed(nlp, list(missing.values()), cache)
-    with working():
+    with working(), fast_products():
         for (path, reference), doc in zip(tqdm(missing.items(), disable=None), parses, strict=True):
             prepare_lesson(TrainingDoc(doc, reference), ontology, scorer, distil=distil).save(path)
     return list(wanted)

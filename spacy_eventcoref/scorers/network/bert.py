@@ -42,6 +42,11 @@ def best_device() -> str:
     return "cuda" if torch.cuda.is_available() else "cpu"
 
 
+def fast_products() -> Any:
+    """A context for training: 16-bit matrix products, where the processor makes them faster."""
+    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
+
+
 class Bert:
     def __init__(self, design: Design, *, offline: bool = False) -> None:
         config = json.loads(encoder_file(design.repo, "config.json", offline=offline).read_bytes())
@@ -108,7 +113,7 @@ class Bert:
         weights = self.weights
         result = functional.linear(states, weights[f"{name}.weight"], weights[f"{name}.bias"])
         if f"{name}.down" in weights:
-            return result.addmm_(states @ weights[f"{name}.down"], weights[f"{name}.up"])
+            return result.addmm(states @ weights[f"{name}.down"], weights[f"{name}.up"])
         return result
 
     def _normalise(self, name: str, states: Any) -> Any:

@@ -15,7 +15,7 @@ import torch
 from torch.nn import functional
 
 from ...errors import ModelError
-from ...scorers.network.bert import LINEAR, Bert, Design
+from ...scorers.network.bert import LINEAR, Bert, Design, fast_products
 from ...scorers.network.encoder import FineTunedEncoder, mark_numbers, tokenizer_of
 from ...scorers.network.pieces import Splitter
 from .heads import SIZES, commonest, first_weights, loss
@@ -190,8 +190,9 @@ class Trainer:
             for lesson, own in zip(lessons, pieces, strict=True)
         ]
         lengths = [length for own in pieces for length in own.lengths]
-        states = torch.cat([self._frozen_states(number) for number in step])
-        states = self.bert.above(states, np.vstack(marks), lengths, self.recipe.dropout)
+        with fast_products():
+            states = torch.cat([self._frozen_states(number) for number in step])
+            states = self.bert.above(states, np.vstack(marks), lengths, self.recipe.dropout)
         states, total = functional.pad(states, (0, 0, 0, 1)), 0
         starts = accumulate((len(own.ids) for own in pieces), initial=0)
         for lesson, own, start in zip(lessons, pieces, starts, strict=False):
