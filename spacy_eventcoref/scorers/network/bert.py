@@ -47,6 +47,12 @@ def fast_products() -> Any:
     return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
 
 
+def _attend(queries: Any, keys: Any, values: Any) -> Any:
+    # PyTorch's fused attention takes three times as long on a CPU in 16 bits.
+    scores = (queries.transpose(0, 1) * queries.shape[-1] ** -0.5) @ keys.permute(1, 2, 0)
+    return (scores.softmax(-1) @ values.transpose(0, 1)).transpose(0, 1).flatten(1)
+
+
 class Bert:
     def __init__(self, design: Design, *, offline: bool = False) -> None:
         config = json.loads(encoder_file(design.repo, "config.json", offline=offline).read_bytes())
@@ -98,11 +104,7 @@ class Bert:
             self._linear(f"{name}.{part}", states).unflatten(1, (self.heads, -1)).split(lengths)
             for part in ATTENTION
         ]
-        attended = [
-            functional.scaled_dot_product_attention(*(x.transpose(0, 1)[None] for x in window))
-            for window in zip(*parts, strict=True)
-        ]
-        change = torch.cat([window[0].transpose(0, 1).flatten(1) for window in attended])
+        change = torch.cat([_attend(*window) for window in zip(*parts, strict=True)])
         change = functional.dropout(self._linear(f"{name}.attention.output.dense", change), dropout)
         states = self._normalise(f"{name}.attention.output.LayerNorm", states + change)
         change = functional.gelu(self._linear(f"{name}.intermediate.dense", states))
