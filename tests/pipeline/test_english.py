@@ -183,9 +183,7 @@ def test_layout_ends_sentences_but_wrapping_does_not(english):
 
 
 def test_the_first_word_after_a_headline_is_no_sentence_of_its_own(english):
-    text = (
-        "Singer changes her name to Lo\n\nSinger Loretta Vane is changing her name."
-    )
+    text = "Singer changes her name to Lo\n\nSinger Loretta Vane is changing her name."
     assert len(list(english(text).sents)) == 2
 
 

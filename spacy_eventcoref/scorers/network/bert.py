@@ -5,7 +5,7 @@ does not depend on the other windows.
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Final
 
@@ -23,6 +23,8 @@ except ImportError as error:
 
 ATTENTION: Final = tuple(f"attention.self.{part}" for part in ("query", "key", "value"))
 LINEAR: Final = (*ATTENTION, "attention.output.dense", "intermediate.dense", "output.dense")
+
+_Dropout = Callable[[Any], Any]
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,12 @@ def best_device() -> str:
 
 def fast_products() -> Any:
     """A context for training: 16-bit matrix products, where the processor makes them faster."""
-    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
+    is_faster = torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast("cpu", torch.bfloat16, enabled=is_faster, cache_enabled=False)
+
+
+def _keep(values: Any) -> Any:
+    return values
 
 
 def _attend(queries: Any, keys: Any, values: Any) -> Any:
@@ -84,14 +91,14 @@ class Bert:
         )
         states = self._normalise("embeddings.LayerNorm", states)
         for number in range(self.design.frozen):
-            states = self._layer(f"encoder.layer.{number}", states, lengths, 0.0)
+            states = self._layer(f"encoder.layer.{number}", states, lengths, _keep)
         return states
 
-    def above(self, states: Any, marks: Any, lengths: list[int], dropout: float = 0.0) -> Any:
+    def above(self, states: Any, marks: Any, lengths: list[int], drop: _Dropout = _keep) -> Any:
         marks = torch.tensor(marks, device=self.device)
         states = states + functional.embedding_bag(marks, self.weights["marks"], mode="sum")
         for number in range(self.design.frozen, self.design.layers):
-            states = self._layer(f"encoder.layer.{number}", states, lengths, dropout)
+            states = self._layer(f"encoder.layer.{number}", states, lengths, drop)
         return states
 
     def encode(self, ids: Any, marks: Any) -> Any:
@@ -99,16 +106,16 @@ class Bert:
         with torch.inference_mode():
             return self.above(self.below(ids, [len(ids)]), marks, [len(ids)]).cpu().numpy()
 
-    def _layer(self, name: str, states: Any, lengths: list[int], dropout: float) -> Any:
+    def _layer(self, name: str, states: Any, lengths: list[int], drop: _Dropout) -> Any:
         parts = [
             self._linear(f"{name}.{part}", states).unflatten(1, (self.heads, -1)).split(lengths)
             for part in ATTENTION
         ]
         change = torch.cat([_attend(*window) for window in zip(*parts, strict=True)])
-        change = functional.dropout(self._linear(f"{name}.attention.output.dense", change), dropout)
+        change = drop(self._linear(f"{name}.attention.output.dense", change))
         states = self._normalise(f"{name}.attention.output.LayerNorm", states + change)
         change = functional.gelu(self._linear(f"{name}.intermediate.dense", states))
-        change = functional.dropout(self._linear(f"{name}.output.dense", change), dropout)
+        change = drop(self._linear(f"{name}.output.dense", change))
         return self._normalise(f"{name}.output.LayerNorm", states + change)
 
     def _linear(self, name: str, states: Any) -> Any:

@@ -41,20 +41,26 @@ _TRUST_IN_LABELS = 0.6
 """Where both labels and a teacher answer, the labels' share of the target."""
 
 
-class _Training(Operations):
+class Training(Operations):
+    """Has random numbers of its own, so that threads do not change each other's."""
+
+    def __init__(self, seed: int, device: str) -> None:
+        self._random = torch.Generator(device).manual_seed(seed)
+
     def take(self, matrix: Any, rows: Any) -> Any:
         return matrix.index_select(0, rows)
 
     def bag(self, table: Any, columns: Any) -> Any:
-        kept = (columns >= 0) & (
-            torch.rand(columns.shape, device=columns.device) > _FEATURE_DROPOUT
-        )
+        kept = (columns >= 0) & self._kept(columns, _FEATURE_DROPOUT)
         counts = kept.sum(1)
         sums = functional.embedding_bag(columns[kept], table, counts.cumsum(0) - counts, mode="sum")
         return sums / (1 - _FEATURE_DROPOUT)
 
-    def drop(self, values: Any) -> Any:
-        return functional.dropout(values, _DROPOUT)
+    def drop(self, values: Any, rate: float = _DROPOUT) -> Any:
+        return values * (self._kept(values, rate) / (1 - rate))
+
+    def _kept(self, values: Any, rate: float) -> Any:
+        return torch.rand(values.shape, generator=self._random, device=values.device) >= rate
 
 
 def commonest(hashes: Iterable[Any], limit: int, least: int = 4) -> Vocabulary:
@@ -87,9 +93,9 @@ def first_weights(size: Size, question: Question, width: int, features: int) -> 
     }
 
 
-def loss(weights: dict[str, Any], vectors: Any, exercise: Exercise) -> Any:
+def loss(weights: dict[str, Any], vectors: Any, exercise: Exercise, ops: Training) -> Any:
     """The question's sparse features must be columns already. `vectors` ends with zeros."""
-    question, ops = exercise.question, _Training()
+    question = exercise.question
 
     def tensor(array: Any, dtype: Any = None) -> Any:
         return torch.tensor(array, dtype=dtype, device=vectors.device)

@@ -4,7 +4,9 @@ import logging
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -18,15 +20,17 @@ from ...errors import ModelError
 from ...scorers.network.bert import LINEAR, Bert, Design, fast_products
 from ...scorers.network.encoder import FineTunedEncoder, mark_numbers, tokenizer_of
 from ...scorers.network.pieces import Splitter
-from .heads import SIZES, commonest, first_weights, loss
+from .heads import SIZES, Training, commonest, first_weights, loss
 from .lessons import Lesson
 from .preparing import Ontology
 from .quantizing import to_onnx
 
 logger = logging.getLogger("spacy")
 
+_CORES = torch.get_num_threads()
 _WARM_UP = 0.04
 _MOST_MARKS = 400
+_STEPS_TO_MATCH = 24
 _SECONDS_BETWEEN_SAVES = 240
 
 
@@ -40,7 +44,9 @@ class Recipe:
     encoder_rate: float
     head_rate: float = 1e-3
     dropout: float = 0.1
-    step_pieces: int = 500
+    share_pieces: int = 500
+    shares: int = 1
+    """A step's shares each get a thread, which is faster than dividing a small product."""
     seed: int = 0
 
 
@@ -65,6 +71,8 @@ class Trainer:
         self.pieces = [split(lesson.words) for lesson in lessons]
         self.trained = self._open_encoder()
         self._below: dict[int, Any] = {}
+        self._threads = ThreadPoolExecutor(recipe.shares)
+        torch.set_num_threads(max(_CORES // recipe.shares, 1))
 
     def train(self, checkpoint: Path, deadline: float = float("inf")) -> bool:
         """Go on from the checkpoint, if there is one. False if the deadline came first."""
@@ -72,18 +80,17 @@ class Trainer:
         rates = [group["lr"] for group in groups]
         parameters = [x.requires_grad_() for group in groups for x in group["params"]]
         optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
-        steps = list(self._steps())
+        steps = list(self._steps(list(self._shares())))
         done = self._resume(checkpoint, parameters, optimizer, len(steps))
         saved_at, losses = time.monotonic(), Counter[str]()
         for step in range(done, len(steps)):
-            torch.manual_seed(self.recipe.seed * len(steps) + step)
-            share = (step + 1) / (len(steps) + 1)
+            passed = (step + 1) / (len(steps) + 1)
             for group, rate in zip(optimizer.param_groups, rates, strict=True):
-                group["lr"] = rate * min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP))
-            self._backward(steps[step], losses)
+                group["lr"] = rate * min(passed / _WARM_UP, (1 - passed) / (1 - _WARM_UP))
+            seed = self.recipe.seed * len(steps) + step
+            losses.update(self._backward(steps[step], seed, parameters))
             torch.nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True)
             optimizer.step()
-            optimizer.zero_grad()
             now = time.monotonic()
             if now > min(saved_at + _SECONDS_BETWEEN_SAVES, deadline) or step + 1 == len(steps):
                 pieces = losses.pop("pieces")
@@ -150,7 +157,7 @@ class Trainer:
             {"params": rest, "lr": recipe.head_rate, "weight_decay": 0.05},
         ]
 
-    def _steps(self) -> Iterator[list[int]]:
+    def _shares(self) -> Iterator[list[int]]:
         """Each lesson's passes are spread evenly over the training."""
         recipe, random, timed = self.recipe, np.random.default_rng(self.recipe.seed), []
         for number, lesson in enumerate(self.lessons):
@@ -158,14 +165,24 @@ class Trainer:
             end = 1.0 if lesson.source in recipe.last else 0.9
             count = int(passes + random.random())
             timed += [(end * (turn + random.random()) / count, number) for turn in range(count)]
-        step, size = [], 0
+        share: list[int] = []
         for _, number in sorted(timed):
-            step.append(number)
-            size += len(self.pieces[number].ids)
-            if size >= recipe.step_pieces:
-                yield step
-                step, size = [], 0
-        yield from [step] if step else []
+            share.append(number)
+            if self._size(share) >= recipe.share_pieces:
+                yield share
+                share = []
+        yield from [share] if share else []
+
+    def _steps(self, shares: list[list[int]]) -> Iterator[list[list[int]]]:
+        """Shares of like size make a step, so that no thread waits long for another."""
+        count, random = self.recipe.shares, np.random.default_rng(self.recipe.seed)
+        for first in range(0, len(shares), count * _STEPS_TO_MATCH):
+            nearby = sorted(shares[first : first + count * _STEPS_TO_MATCH], key=self._size)
+            for start in random.permutation(range(0, len(nearby), count)):
+                yield nearby[start : start + count]
+
+    def _size(self, share: list[int]) -> int:
+        return sum(len(self.pieces[number].ids) for number in share)
 
     def _plan(self, steps: int) -> str:
         return repr((self.recipe, steps, sum(len(pieces.ids) for pieces in self.pieces)))
@@ -183,27 +200,40 @@ class Trainer:
         optimizer.load_state_dict(state)
         return int(done)
 
-    def _backward(self, step: list[int], losses: "Counter[str]") -> None:
-        lessons, pieces = [self.lessons[n] for n in step], [self.pieces[n] for n in step]
+    def _backward(self, step: list[list[int]], seed: int, parameters: list[Any]) -> "Counter[str]":
+        def learn(place: int) -> tuple[Any, "Counter[str]"]:
+            ops = Training(seed * self.recipe.shares + place, self.bert.device)
+            total, losses = self._loss(step[place], ops)
+            return torch.autograd.grad(total / len(step), parameters, allow_unused=True), losses
+
+        gradients, losses = zip(*self._threads.map(learn, range(len(step))), strict=True)
+        for parameter, *parts in zip(parameters, *gradients, strict=True):
+            known = [part for part in parts if part is not None]
+            parameter.grad = sum(known[1:], known[0]).contiguous() if known else None
+        return sum(losses, Counter())
+
+    def _loss(self, share: list[int], ops: Training) -> tuple[Any, "Counter[str]"]:
+        lessons, pieces = [self.lessons[n] for n in share], [self.pieces[n] for n in share]
         marks = [
             mark_numbers(self.marks, lesson.words.marks, own)
             for lesson, own in zip(lessons, pieces, strict=True)
         ]
         lengths = [length for own in pieces for length in own.lengths]
         with fast_products():
-            states = torch.cat([self._frozen_states(number) for number in step])
-            states = self.bert.above(states, np.vstack(marks), lengths, self.recipe.dropout)
+            states = torch.cat([self._frozen_states(number) for number in share])
+            drop = partial(ops.drop, rate=self.recipe.dropout)
+            states = self.bert.above(states, np.vstack(marks), lengths, drop)
         states, total = functional.pad(states, (0, 0, 0, 1)), 0
+        losses = Counter(pieces=sum(lengths))
         starts = accumulate((len(own.ids) for own in pieces), initial=0)
         for lesson, own, start in zip(lessons, pieces, starts, strict=False):
             rows = np.append(np.where(own.first < 0, -1, own.first + start), -1) % len(states)
             vectors = states.index_select(0, torch.tensor(rows, device=states.device))
             for name, exercise in lesson.exercises.items():
-                value = loss(self.heads[name], vectors, exercise)
+                value = loss(self.heads[name], vectors, exercise, ops)
                 total = total + SIZES[name].weight * value
                 losses[name] += value.item()
-        losses["pieces"] += sum(lengths)
-        torch.autograd.backward(total / max(sum(lengths), self.recipe.step_pieces))
+        return total / max(sum(lengths), self.recipe.share_pieces), losses
 
     def _frozen_states(self, number: int) -> Any:
         if number in self._below:

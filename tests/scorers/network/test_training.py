@@ -41,7 +41,7 @@ def work(tmp_path_factory, encoder, pytestconfig):
     ]
     DocBin(docs=[build_doc(vocab, draft) for draft in drafts]).to_disk(folder / "train.spacy")
     design = {"repo": str(encoder), "layers": 2, "window": 60}
-    recipe = {"encoder_rate": 1e-3, "head_rate": 4e-3, "step_pieces": 1, "last": ["news"]}
+    recipe = {"encoder_rate": 1e-3, "head_rate": 4e-3, "share_pieces": 1, "last": ["news"]}
     recipe["passes"] = {"news": 8}
     ontology = str(pytestconfig.rootpath / "assets" / "ontology" / "news.json")
     config = {
@@ -74,7 +74,7 @@ def trainer(work, stage):
 
     settings = Config().from_disk(work / "network.cfg")[stage]
     recipe = Recipe(**settings | {"design": Design(**settings["design"])})
-    recipe = replace(recipe, passes={"news": 1})
+    recipe = replace(recipe, passes={"news": 1}, shares=2)
     return Trainer(
         recipe, list(read_lessons(work / stage)), network._ontology(work / "network.cfg")
     )
