@@ -1,5 +1,6 @@
 """Which mention names an entity best, and when it may stand for another."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Final
 
@@ -50,6 +51,10 @@ def main_mention(doc: Doc, chain: Sequence[Mention], names: Collection[str]) -> 
     """It reads no tags, so that a Doc restored from its record gives the same answer."""
     if len(chain) == 1:
         return chain[0]
+    # A person's name comes again. A title, or a noun in a headline, seldom does.
+    personal = [m for m in chain if m.id in names and m.label in _PEOPLE]
+    words = {m.id: {w.text for w in doc[m.start : m.end] if w.text[0].isupper()} for m in personal}
+    uses = Counter(word for own in words.values() for word in own)
 
     def rank(mention: Mention) -> tuple[bool, ...]:
         head, is_name = doc[head_of(doc, mention)], mention.id in names
@@ -60,6 +65,7 @@ def main_mention(doc: Doc, chain: Sequence[Mention], names: Collection[str]) -> 
             not head.like_num,
             is_name,
             not _is_in_capitals(head),
+            any(uses[word] > 1 for word in words.get(mention.id, ())),
             is_full,
             length <= _LONG_MENTION,
             doc[mention.end - 1].lower_ not in ("'s", "’s", "'", "’"),

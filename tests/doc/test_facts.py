@@ -72,6 +72,18 @@ def test_a_description_in_capitals_is_not_the_main_mention():
     assert from_dict(VOCAB, record)._.eventcoref.entities[0].main.text == "Lund"
 
 
+def test_a_name_that_comes_again_is_preferred_to_a_stray_one():
+    mentions = [
+        {"text": "Dock Worker"},
+        {"text": "Per Lund"},
+        {"text": "Lund", "start": 34, "end": 38},
+    ]
+    entities = [{"label": "person", "mentions": mentions}]
+    text = "Dock Worker Freed. Per Lund left. Lund ran."
+    record = {"text": text, "events": [], "entities": entities}
+    assert from_dict(VOCAB, record)._.eventcoref.entities[0].main.text == "Per Lund"
+
+
 def test_a_record_says_version_2_only_if_it_needs_to():
     assert story("Ada Moen", "she", 0.9)._.eventcoref.to_dict()["format_version"] == 2
     plain = from_dict(VOCAB, {"text": "She quit.", "events": [{"mentions": [{"text": "quit"}]}]})
