@@ -35,12 +35,31 @@ class _Graph:
         rows = self.apply("Cast", rows, to=TensorProto.FLOAT)
         return self.apply("Mul", rows, self.apply("Gather", self.constant(scales), ids))
 
-    def linear(self, name: str, states: str) -> str:
-        matrix = self.weights[f"{name}.weight"].T
+    def product(self, states: str, matrix: Floats, *bias: Floats) -> str:
+        """The runtime rounds all of `states` to one scale, so a few large values blur the rest."""
         scales = np.abs(matrix).max(axis=0).clip(min=1e-8) / _LARGEST_WEIGHT
         parts = np.round(matrix / scales).astype(np.int8), scales, np.zeros(len(scales), np.int8)
-        constants = map(self.constant, (*parts, self.weights[f"{name}.bias"]))
+        constants = map(self.constant, (*parts, *bias))
         return self.apply("DynamicQuantizeMatMul", states, *constants, domain=_RUNTIME)
+
+    def linear(self, name: str, states: str) -> str:
+        return self.product(states, self.weights[f"{name}.weight"].T, self.weights[f"{name}.bias"])
+
+    def linear_after_norm(self, name: str, states: str, norm: str) -> str:
+        """Moves the gains of the columns that the norm made large into the weights."""
+        gains = np.abs(self.weights[f"{norm}.weight"])
+        gains = gains.clip(min=np.median(gains))
+        states = self.apply("Mul", states, self.constant(1 / gains))
+        matrix = (self.weights[f"{name}.weight"] * gains).T
+        return self.product(states, matrix, self.weights[f"{name}.bias"])
+
+    def linear_by_row(self, name: str, states: str) -> str:
+        """Scales each piece by its own largest value."""
+        sizes = self.apply("ReduceMax", states, axes=[2])
+        sizes = self.apply("Max", sizes, self.constant(np.array(1, dtype=np.float32)))
+        result = self.product(self.apply("Div", states, sizes), self.weights[f"{name}.weight"].T)
+        bias = self.constant(self.weights[f"{name}.bias"])
+        return self.apply("Add", self.apply("Mul", result, sizes), bias)
 
     def normalise(self, name: str, states: str, change: str) -> str:
         constants = (self.constant(self.weights[f"{name}.{part}"]) for part in ("weight", "bias"))
@@ -51,9 +70,11 @@ class _Graph:
         parts = (self.linear(f"{name}.{part}", states) for part in ATTENTION)
         change = self.apply("MultiHeadAttention", *parts, domain=_RUNTIME, num_heads=heads)
         change = self.linear(f"{name}.attention.output.dense", change)
-        states = self.normalise(f"{name}.attention.output.LayerNorm", states, change)
-        change = self.linear(f"{name}.intermediate.dense", states)
-        change = self.linear(f"{name}.output.dense", self.apply("Gelu", change, domain=_RUNTIME))
+        norm = f"{name}.attention.output.LayerNorm"
+        states = self.normalise(norm, states, change)
+        change = self.linear_after_norm(f"{name}.intermediate.dense", states, norm)
+        change = self.apply("Gelu", change, domain=_RUNTIME)
+        change = self.linear_by_row(f"{name}.output.dense", change)
         return self.normalise(f"{name}.output.LayerNorm", states, change)
 
 
