@@ -133,10 +133,10 @@ def _names(doc: Doc, chain: list[layers.Mention], standings: dict[str, Standing]
 
 
 def read_events(groups: Groups, entities: list[Entity]) -> list[Event]:
-    doc, facts = groups.doc, _Facts(groups, entities)
+    chains = layers.with_singletons(groups.mentions("event_triggers"), groups.chains("event_coref"))
+    doc, facts = groups.doc, _Facts(groups, entities, chains)
     link_scores = facts.link_scores["event_coref"]
     events = []
-    chains = layers.with_singletons(groups.mentions("event_triggers"), groups.chains("event_coref"))
     for number, group in enumerate(chains, start=1):
         mentions = [
             EventMention(
@@ -161,8 +161,11 @@ def read_events(groups: Groups, entities: list[Entity]) -> list[Event]:
 class _Facts:
     """A Doc's arguments as its mentions state them, and as its events show them."""
 
-    def __init__(self, groups: Groups, entities: list[Entity]) -> None:
+    def __init__(
+        self, groups: Groups, entities: list[Entity], events: list[list[layers.Mention]]
+    ) -> None:
         self.doc = groups.doc
+        self.event_at = {(m.start, m.end): event[0].id for event in events for m in event}
         self.mentions = {mention.id: mention for mention in groups.mentions("entity_mentions")}
         self.entity_of = {span.id_: entity for entity in entities for span in entity.mentions}
         self.standings = {layer: groups.standings(layer) for layer in layers.MENTIONS_OF}
@@ -182,14 +185,18 @@ class _Facts:
             for found in stated:
                 if not any(_repeats(found, other) for other in stated):
                     fact = self._as_shown(trigger, found)
-                    filler = fact.entity.id if fact.entity else _one_line(fact.span).casefold()
-                    by_filler.setdefault((fact.role, filler), []).append(fact)
+                    by_filler.setdefault((fact.role, self._filler(fact)), []).append(fact)
         by_words: dict[tuple[str, str], list[Argument]] = {}
         for facts in by_filler.values():
             best = max(facts, key=_telling)
             words = best.role, _one_line(best.span).casefold()
             by_words.setdefault(words, []).extend(x for x in facts if x.span == best.span)
         return [_joined(facts) for facts in by_words.values()]
+
+    def _filler(self, fact: Argument) -> str:
+        if fact.entity:
+            return fact.entity.id
+        return self.event_at.get((fact.span.start, fact.span.end), _one_line(fact.span).casefold())
 
     def _as_stated(self, trigger: layers.Mention, found: layers.Argument) -> Argument:
         span = Span(self.doc, found.start, found.end, found.role)

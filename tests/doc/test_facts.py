@@ -84,6 +84,21 @@ def test_a_name_that_comes_again_is_preferred_to_a_stray_one():
     assert from_dict(VOCAB, record)._.eventcoref.entities[0].main.text == "Per Lund"
 
 
+def test_two_triggers_of_one_event_are_one_cause():
+    causes = [
+        {"role": "Cause", "text": "quake", "score": 0.7},
+        {"role": "Cause", "text": "tremor", "score": 0.9},
+    ]
+    events = [
+        {"subtype": "Quake", "mentions": [{"text": "quake"}, {"text": "tremor"}]},
+        {"subtype": "Die", "mentions": [{"text": "killed", "arguments": causes}]},
+    ]
+    doc = from_dict(VOCAB, {"text": "A quake came. The tremor killed two.", "events": events})
+    assert [(a.span.text, a.score) for a in doc._.eventcoref.events[1].arguments] == [
+        ("tremor", 0.9)
+    ]
+
+
 def test_a_record_says_version_2_only_if_it_needs_to():
     assert story("Ada Moen", "she", 0.9)._.eventcoref.to_dict()["format_version"] == 2
     plain = from_dict(VOCAB, {"text": "She quit.", "events": [{"mentions": [{"text": "quit"}]}]})
