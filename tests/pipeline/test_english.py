@@ -13,6 +13,7 @@ from spacy.tokens import Doc, DocBin, Span
 
 import spacy_eventcoref
 from spacy_eventcoref.doc.layers import LAYERS
+from spacy_eventcoref.doc.reading import Reading
 from spacy_eventcoref.errors import MissingAnnotationError, ModelError
 
 
@@ -53,6 +54,20 @@ def test_reads_a_news_story(english, story):
     assert "Solberg" in person.span.text
     row = next(row for row in doc._.eventcoref.table() if row["id"] == resignation.id)
     assert (row["Person"], row["mention_count"]) == (person.span.text, 2)
+
+
+def test_an_apposition_fills_its_role_once(english):
+    scores = Reading(english("Rebels killed the mayor, Jo Berg.")).arguments
+    victims = scores.probabilities[:, 1 + scores.roles.index("Victim")]
+    assert victims.max() > 0.9
+    assert victims.sum() < 1.1
+
+
+def test_a_disaster_is_the_cause_of_its_deaths(english):
+    doc = english("An earthquake struck the coast on Monday. The quake killed nine people.")
+    assert event_with(doc, "quake").subtype == "Disaster.Natural"
+    facts = {a.role: a.span.text for a in event_with(doc, "killed").arguments}
+    assert (facts["Cause"], facts["Victim"]) == ("quake", "nine people")
 
 
 @pytest.mark.parametrize(

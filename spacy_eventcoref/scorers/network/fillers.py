@@ -37,11 +37,25 @@ def argument_table(
         trigger_rows[named].astype(np.int32),
         entity[named].astype(np.int32),
         roles,
-        probabilities[named],
+        _pooled(reading, trigger_rows[named], entity[named], probabilities[named]),
         subtype_roles,
         other_fillers=np.column_stack([trigger_rows, spans])[other].astype(np.int32),
         other_probabilities=probabilities[other],
     )
+
+
+def _pooled(reading: Reading, triggers: Ints, mentions: Ints, probabilities: Floats) -> Floats:
+    """Labels mark one of "the mayor, Jo Berg", so the two split a role's probability. Join it."""
+    table, heads = reading.tokens, reading.entities.heads[mentions]
+    row_of = {pair: row for row, pair in enumerate(zip(triggers, heads, strict=True))}
+    roles, entity = probabilities[:, 1:].copy(), reading.entity_of[mentions]
+    for row in np.flatnonzero(is_among(table.dep, "appos")[heads]).tolist():
+        other = row_of.get((triggers[row], table.head[heads[row]]))
+        if other is not None and entity[row] == entity[other]:
+            either, leads = 1 - (1 - roles[row]) * (1 - roles[other]), roles[row] > roles[other]
+            roles[row], roles[other] = either * leads, either * ~leads
+    roles /= roles.sum(axis=1, keepdims=True).clip(min=1)
+    return np.column_stack([(1 - roles.sum(axis=1)).clip(min=1e-6), roles])
 
 
 def _phrases(table: TokenTable, words: Ints) -> Ints:
