@@ -6,11 +6,10 @@ from pathlib import Path
 import numpy as np
 
 import spacy_eventcoref
-from spacy_eventcoref.doc.state import read_meta
 from spacy_eventcoref.evaluation.facts import Verdict
 from spacy_eventcoref.formats.files import read_docs
 
-from .english_checks import annotate, fact_verdicts
+from .english_checks import annotate, dev_news, fact_verdicts
 from .script import run
 
 _SIDE, _LEFT, _TOP = 360, 60, 15
@@ -63,14 +62,12 @@ def plot(series: dict[str, list[Verdict]]) -> str:
 def main(model: str, output: Path, corpus: Path = Path("corpus")) -> None:
     """Write the plot for MODEL to OUTPUT, as SVG."""
     nlp = spacy_eventcoref.load(model)
-    dev = read_docs(corpus / "en-dev.spacy", nlp.vocab)
-    news = [doc for doc in dev if read_meta(doc)["source"] == "news"]
     wikievents = read_docs(corpus / "wikievents-dev.spacy", nlp.vocab)
     series = {
         name: fact_verdicts(dict(annotate(nlp, docs, mapping))["joint"], partial=bool(mapping))[0]
         for name, docs, mapping in (
             ("WikiEvents", wikievents, "wikievents"),
-            ("Dev news", news, ""),
+            ("Dev news", dev_news(nlp, corpus), ""),
         )
     }
     output.write_text(plot(series), encoding="utf-8")

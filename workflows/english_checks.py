@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -10,8 +11,10 @@ from spacy_eventcoref.doc.groups import read_annotation
 from spacy_eventcoref.doc.heads import head_of, span_head
 from spacy_eventcoref.doc.layers import Annotation, Mention, with_singletons
 from spacy_eventcoref.doc.projection import project
+from spacy_eventcoref.doc.state import read_meta
 from spacy_eventcoref.doc.unannotated import input_doc
 from spacy_eventcoref.evaluation.facts import Verdict, judge_facts, judge_names
+from spacy_eventcoref.formats.files import read_docs
 from spacy_eventcoref.metrics.coreference import count_coreference
 from spacy_eventcoref.metrics.counts import count_matches, divide
 
@@ -25,6 +28,12 @@ class Checked:
     doc: Doc
     gold: Annotation
     """In the tokens of `doc`."""
+
+
+def dev_news(nlp: Language, corpus: Path) -> list[Doc]:
+    """The held-out articles, which are model-labelled with every event."""
+    docs = read_docs(corpus / "en-dev.spacy", nlp.vocab)
+    return [doc for doc in docs if read_meta(doc)["source"] == "news"]
 
 
 def annotate(

@@ -1,6 +1,6 @@
-"""The English model's figures, all on labels made by people."""
+"""The English model's figures. Those on test are all on labels made by people."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,7 +14,14 @@ from spacy_eventcoref.evaluation.predicting import Run, predict
 from spacy_eventcoref.evaluation.reports import score_run
 from spacy_eventcoref.formats.files import read_docs
 
-from .english_checks import annotate, chain_figures, fact_figures, mention_figures
+from .english_checks import (
+    Checked,
+    annotate,
+    chain_figures,
+    dev_news,
+    fact_figures,
+    mention_figures,
+)
 from .script import run
 
 Row = tuple[str, dict[str, float]]
@@ -28,9 +35,17 @@ def checks(nlp: Language, corpus: Path) -> Iterator[Row]:
         ("HiEve", "hieve-test", "", chain_figures),
     ):
         references = read_docs(corpus / f"{name}.spacy", nlp.vocab)
-        found = {system: measures(docs) for system, docs in annotate(nlp, references, mapping)}
-        for figure in found["joint"]:
-            yield f"{title}: {figure}", {system: own[figure] for system, own in found.items()}
+        yield from _rows(title, measures, annotate(nlp, references, mapping))
+
+
+def _rows(
+    title: str,
+    measures: Callable[[list[Checked]], dict[str, float]],
+    systems: Iterator[tuple[str, list[Checked]]],
+) -> Iterator[Row]:
+    found = {system: measures(docs) for system, docs in systems}
+    for figure in found["joint"]:
+        yield f"{title}: {figure}", {system: own[figure] for system, own in found.items()}
 
 
 def figures(nlp: Language, corpus: Path, split: str) -> Iterator[Row]:
@@ -60,6 +75,9 @@ def figures(nlp: Language, corpus: Path, split: str) -> Iterator[Row]:
         done = run_on("wikievents-dev", "entity_mentions")
         yield row("WikiEvents, gold mentions: entity CoNLL", done, "entity_coref", "conll")
         yield from checks(nlp, corpus)
+    elif (corpus / "en-dev.spacy").is_file():
+        systems = annotate(nlp, dev_news(nlp, corpus))
+        yield from _rows("Dev news", partial(fact_figures, partial=False), systems)
 
 
 def main(
