@@ -27,6 +27,11 @@ def install(pipeline: Path, base: str = "en_core_web_md", name: str = "en") -> N
     shutil.rmtree(shipped, ignore_errors=True)
     for part in set(ours) & set(WITH_WEIGHTS):
         shutil.copytree(pipeline / part, shipped / part)
+    # A folder that was trained into twice still holds the earlier encoder.
+    states = b"".join(path.read_bytes() for path in shipped.glob("*/model.msgpack"))
+    for encoder in shipped.glob("*/encoder-*.msgpack"):
+        if encoder.name.encode() not in states:
+            encoder.unlink()
     manifest = {
         "format_version": loading.SHIPPED_FORMAT_VERSION,
         "base": base,
