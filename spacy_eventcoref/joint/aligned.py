@@ -121,15 +121,17 @@ def _aligned_arguments(
 
 def _with_pinned_spans(doc: Doc, table: MentionScores, pins: list[Pin]) -> MentionScores:
     """Add the pinned spans that were no candidates, as certain non-triggers."""
-    new = {}
-    for pin in pins:
-        if pin["layer"] == "event_triggers":
-            if pin["value"] is not None and pin["value"] not in table.labels:
-                raise EventCorefError(
-                    f'The pin "{describe_pin(doc, pin)}" names a subtype that the model lacks. '
-                    f"Unpin it and choose from: {', '.join(table.labels)}."
-                )
-            new.update({m["id"]: m for m in pin["mentions"] if m["id"] not in table.ids})
+    typed = [pin for pin in pins if pin["layer"] == "event_triggers"]
+    for pin in typed:
+        if pin["value"] is not None and pin["value"] not in table.labels:
+            raise EventCorefError(
+                f'The pin "{describe_pin(doc, pin)}" names a subtype that the model lacks. '
+                f"Unpin it and choose from: {', '.join(table.labels)}."
+            )
+    # A row for a span that is only denied would shift the evidence on its neighbours.
+    needed = {m["id"] for pin in pins if pin["value"] is not None for m in pin["mentions"]}
+    needed -= set(table.ids)
+    new = {m["id"]: m for pin in typed for m in pin["mentions"] if m["id"] in needed}
     if not new:
         return table
     starts, ends = [m["start"] for m in new.values()], [m["end"] for m in new.values()]

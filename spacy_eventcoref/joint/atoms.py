@@ -29,6 +29,7 @@ class Atoms:
         self.role_symbols = self.symbols.numbers([None, *inputs.arguments.roles])
         self.triggers, self.subtypes = candidates.subtypes.nonzero()
         """For each Trigger atom, the row and column of its probability."""
+        self.pinned_subtypes = candidates.pinned_subtypes[self.triggers, self.subtypes]
         roles = candidates.roles.copy()
         # A subtype can change, and then the argument must be free to go.
         roles[:, 0] = roles[:, 1:].any(axis=1) & (not inputs.arguments_given)
@@ -74,7 +75,8 @@ class Atoms:
         table, rows = self.inputs.arguments, self.arguments
         return [table.triggers[rows], table.entities[rows], self.role_symbols[self.roles]]
 
-    def relation(self, predicate: str) -> Relation:
+    def relation(self, predicate: str, *, silent: bool = False) -> Relation:
+        """The links that only state a pin are left out, unless `silent`."""
         if predicate == "Trigger":
             literals = 2 * self.numbers[predicate]
             return Relation(self.trigger_columns, literals=literals, labelled=True)
@@ -86,9 +88,15 @@ class Atoms:
         reflexive = layer == "entity_coref"
         if layer not in self.pairs:
             return Partition(self.inputs.given_chains[layer], reflexive=reflexive)
-        pairs, literals = self.pairs[layer], 2 * self.numbers[layer]
+        pairs = self.pairs[layer]
+        seen = silent | ~pairs.silent
+        first, second, literals = (
+            pairs.first[seen],
+            pairs.second[seen],
+            2 * self.numbers[layer][seen],
+        )
         own = np.arange(len(self.inputs.entities) if reflexive else 0)
-        columns = [[pairs.first, pairs.second, own], [pairs.second, pairs.first, own]]
+        columns = [[first, second, own], [second, first, own]]
         literals = np.concatenate([literals, literals, np.full(len(own), TRUE)])
         return Relation([np.concatenate(column) for column in columns], literals=literals)
 

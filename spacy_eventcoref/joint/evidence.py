@@ -203,7 +203,9 @@ def _link_evidence(prefix: str, layer: ChainLayer, sort: Sort) -> dict[str, "_En
         def build(evidence: Evidence) -> Relation:
             if (links := evidence.links.get(layer)) is None:
                 return Relation([_NO_ROWS, _NO_ROWS])
-            return Relation([links.pairs.first, links.pairs.second], strengths=strengths(links))
+            pairs, seen = links.pairs, ~links.pairs.silent
+            columns = [pairs.first[seen], pairs.second[seen]]
+            return Relation(columns, strengths=strengths(links)[seen])
 
         return (sort, sort), build
 

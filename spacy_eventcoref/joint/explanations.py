@@ -11,7 +11,8 @@ from ..doc.pins import Pin, Target, link_pin, read_pins
 from ..mln.formulas import COMPARISONS, Constant, Literal
 from ..mln.network import Infeasible
 from .aligned import JointInputs
-from .inference import Model, Outcome, describe_conflict, infer, pin_rows, solve_with
+from .inference import Model, Outcome, describe_conflict, infer, solve_with
+from .pinning import place
 from .problem import Grounded
 from .report import list_changes
 from .rules import HARD
@@ -60,7 +61,7 @@ class Explanation:
 def explain(inputs: JointInputs, model: Model, first: Target, second: Target) -> Explanation:
     pins = read_pins(inputs.reading.groups)
     asked = link_pin(inputs.reading, first, second, corefer=True)
-    rows = np.sort(pin_rows(inputs, asked))
+    rows = sorted(place(inputs, [asked])[0].rows)
     layer: ChainLayer = "event_coref" if asked["layer"] == "event_coref" else "entity_coref"
     decided = infer(inputs, model, pins).decision
     corefer = bool(decided.chains[layer][rows[0]] == decided.chains[layer][rows[1]])
@@ -81,20 +82,18 @@ def explain(inputs: JointInputs, model: Model, first: Target, second: Target) ->
         float(scored[0]) if len(scored) else None,
         actual.solution.objective - other.solution.objective if other else math.inf,
         not (actual.solution.gap or (other and other.solution.gap)),
-        _formulas(actual, other, model, atom),
-        list_changes(other, actual.decision, model.weights, [opposite]) if other else [],
+        _formulas(actual, other, atom),
+        list_changes(other, actual.decision, [opposite]) if other else [],
         None if other else describe_conflict(inputs, model, [*pins, opposite]),
     )
 
 
-def _formulas(
-    actual: Outcome, other: Outcome | None, model: Model, atom: int
-) -> list[GroundFormula]:
+def _formulas(actual: Outcome, other: Outcome | None, atom: int) -> list[GroundFormula]:
     values = actual.solution.values
     other_values = actual.problem.atoms.values(other.decision) if other else values
     formulas = []
     for found in actual.problem.grounded:
-        weight = model.weights[found.rule.name]
+        weight = actual.weights[found.rule.name]
         # An implication's term is its violation.
         inverted = found.rule.formula.is_implication
         now, otherwise = found.holds(values) != inverted, found.holds(other_values) != inverted

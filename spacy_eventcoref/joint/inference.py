@@ -1,25 +1,24 @@
 """Solve a Doc under its pins, widening the candidates where a user's rule reaches past them."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from ..arrays import Ints
 from ..doc.layers import ChainLayer
 from ..doc.pins import Pin, describe_pin
-from ..errors import EventCorefError, MissingAnnotationError
+from ..errors import EventCorefError
 from ..mln.formulas import Literal
-from ..mln.grounding import Relation
-from ..mln.indexing import components, matches
-from ..mln.network import FALSE, TRUE, Infeasible
+from ..mln.indexing import matches
+from ..mln.network import FALSE, Infeasible
 from ..mln.reductions import require
 from ..mln.solver import Solution, solve
 from .aligned import JointInputs
 from .atoms import LINK_PREDICATES
 from .decisions import Decision
 from .library import STRUCTURE
+from .pinning import holds, make_room, pin_literals, place
 from .plausible import Candidates, Floors
+from .prices import PRICE_WEIGHTS, prices
 from .problem import Grounded, Problem
 from .rules import HARD, Rule, Weight
 
@@ -43,11 +42,21 @@ class Model:
 @dataclass(frozen=True, slots=True)
 class Outcome:
     problem: Problem
+    weights: Mapping[str, Weight]
+    """The model's, and those of the prices."""
+    pins: Sequence[Pin]
+    """Those that had to be enforced."""
     solution: Solution
     decision: Decision
 
 
 def infer(inputs: JointInputs, model: Model, pins: Sequence[Pin]) -> Outcome:
+    placed = place(inputs, pins)
+    with suppress(Infeasible):
+        # Even a tie, or a search that ends at the work limit, then comes out as without the pins.
+        free = solve_with(inputs, model, (), ())
+        if all(holds(pin, inputs, free.decision) for pin in placed):
+            return free
     try:
         return solve_with(inputs, model, pins, pins)
     except Infeasible:
@@ -69,22 +78,24 @@ def solve_with(
 
 def describe_conflict(inputs: JointInputs, model: Model, pins: Sequence[Pin]) -> str:
     """Name a set of pins and rules that cannot all hold, and from which none can be left out."""
+    hard = [rule for rule in model.rules if model.weights[rule.name] == HARD]
 
     def fails(kept_pins: Sequence[Pin], dropped: Sequence[Rule]) -> bool:
-        rules = [rule for rule in model.rules if model.weights[rule.name] == HARD]
-        lean = replace(model, rules=[rule for rule in rules if rule not in dropped], work_limit=0)
+        lean = replace(model, rules=[rule for rule in hard if rule not in dropped], work_limit=0)
         try:
             solve_with(inputs, lean, kept_pins, pins)
         except Infeasible:
             return True
         return False
 
-    needed = list(pins)
-    for pin in pins:
-        if fails(others := [other for other in needed if other is not pin], ()):
-            needed = others
+    needed, stride = list(pins), len(pins)
+    while stride:
+        # Most pins are innocent, so they are tried in ever shorter runs.
+        for start in reversed(range(0, len(needed), stride)):
+            if fails(others := needed[:start] + needed[start + stride :], ()):
+                needed = others
+        stride //= 2
     innocent: list[Rule] = []
-    hard = [rule for rule in model.rules if model.weights[rule.name] == HARD]
     for rule in hard:
         if fails(needed, [*innocent, rule]):
             innocent.append(rule)
@@ -101,67 +112,22 @@ def _solve(
     inputs: JointInputs, model: Model, pins: Sequence[Pin], opened: Sequence[Pin]
 ) -> Outcome:
     candidates = Candidates(inputs, model.floors)
-    _open_pins(candidates, opened)
+    if opened:
+        make_room(candidates, place(inputs, opened))
+    weights = {**model.weights, **PRICE_WEIGHTS}
     while True:
         problem = Problem(candidates, model.rules, model.roles)
         asked = [_ask_for_conclusions(candidates, problem, found) for found in problem.grounded]
         if any(asked):
             continue
-        network = problem.network(model.weights)
+        problem.grounded += prices(problem, model.weights)
+        network = problem.network(weights)
         if pins:
-            network = require(network, np.array([_pin_literal(problem, pin) for pin in pins]))
+            network = require(network, pin_literals(problem.atoms, place(inputs, pins)))
         solution = solve(network, model.work_limit, model.time_limit)
         decision = problem.atoms.decision(solution.values)
         if not _ask_for_implied_pairs(candidates, problem, model, decision):
-            return Outcome(problem, solution, decision)
-
-
-def pin_rows(inputs: JointInputs, pin: Pin) -> Ints:
-    layer = pin["layer"]
-    ids = inputs.entities.ids if layer == "entity_coref" else inputs.triggers.ids
-    if any(mention["id"] not in ids for mention in pin["mentions"]):
-        raise EventCorefError(
-            f'The pin "{describe_pin(inputs.doc, pin)}" names a mention that this Doc lacks. Add '
-            "it to its span group, or remove the pin with doc._.eventcoref.unpin."
-        )
-    if layer != "event_triggers" and layer not in inputs.links:
-        raise MissingAnnotationError(
-            f'"{describe_pin(inputs.doc, pin)}" is about a layer that was never scored. Run the '
-            f"'{layer}' component on this Doc first."
-        )
-    return np.array([ids.index(mention["id"]) for mention in pin["mentions"]])
-
-
-def _open_pins(candidates: Candidates, pins: Sequence[Pin]) -> None:
-    inputs, subtypes = candidates.inputs, candidates.subtypes
-    joined = []
-    for pin in pins:
-        rows, layer = pin_rows(inputs, pin), pin["layer"]
-        if layer == "entity_coref" or layer == "event_coref":
-            candidates.ask_for_pairs(layer, rows[:1], rows[1:])
-            if layer == "event_coref" and pin["value"]:
-                joined.append(rows)
-        elif not inputs.triggers_given:
-            subtypes[rows, [None, *inputs.triggers.labels].index(pin["value"])] = True  # type: ignore[arg-type]
-    if joined and not inputs.triggers_given:
-        # Mentions pinned together may take any subtype that one of them may take.
-        blocks = components(len(subtypes), *np.array(joined).T)
-        pooled = np.zeros_like(subtypes[:, 1:])
-        np.logical_or.at(pooled, blocks, subtypes[:, 1:])
-        subtypes[:, 1:] = pooled[blocks]
-
-
-def _pin_literal(problem: Problem, pin: Pin) -> int:
-    rows, value = pin_rows(problem.inputs, pin), pin["value"]
-    if isinstance(value, bool):
-        predicate = "EventCoref" if pin["layer"] == "event_coref" else "EntityCoref"
-        literals, _ = problem.evidence.relation(predicate).lookup([rows[:1], rows[1:]])
-        return int(literals[0]) ^ (not value)
-    subtype = problem.atoms.symbols.numbers([value])
-    literal = int(problem.evidence.relation("Trigger").lookup([rows, subtype])[0][0])
-    if literal == FALSE:
-        raise Infeasible
-    return literal
+            return Outcome(problem, weights, pins, solution, decision)
 
 
 def _ask_for_conclusions(candidates: Candidates, problem: Problem, found: Grounded) -> bool:
@@ -207,9 +173,8 @@ def _ask_for_implied_pairs(
     for predicate in sorted(premises & LINK_PREDICATES.keys()):
         layer: ChainLayer = LINK_PREDICATES[predicate]
         if layer in decision.chains:
-            pairs = problem.atoms.pairs[layer]
             first, second = matches(decision.chains[layer], decision.chains[layer])
-            listed = Relation([pairs.first, pairs.second]).lookup([first, second])[0] == TRUE
+            listed = problem.evidence.relation(predicate).lookup([first, second])[0] != FALSE
             missing = (first < second) & ~listed
             asked |= candidates.ask_for_pairs(layer, first[missing], second[missing], neutral=True)
     return asked

@@ -97,9 +97,8 @@ class JointMLN(Component):
 
     def predict(self, doc: Doc) -> tuple[Outcome, dict[str, Any]]:
         model, inputs = self.model(), self.read(doc)
-        pins = read_pins(inputs.reading.groups)
-        outcome = infer(inputs, model, pins)
-        return outcome, make_report(outcome, model.weights, pins)
+        outcome = infer(inputs, model, read_pins(inputs.reading.groups))
+        return outcome, make_report(outcome)
 
     def set_annotations(self, doc: Doc, prediction: tuple[Outcome, dict[str, Any]]) -> None:
         outcome, report = prediction

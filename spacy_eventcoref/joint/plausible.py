@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
 
 from ..arrays import Bools, Floats, Ints
 from ..doc.layers import ChainLayer
@@ -29,6 +30,10 @@ class Pairs:
     probabilities: Floats
     rows: Ints
     """In the score table; -1 for a pair that was never scored."""
+    silent: Bools
+    """Whether the atom only lets a pin be stated. No weighted formula sees it."""
+    opened: Bools
+    """Whether only a pin lets the two be in one chain."""
 
 
 class Candidates:
@@ -46,6 +51,10 @@ class Candidates:
         self.roles = np.zeros(arguments.probabilities.shape, dtype=bool)
         self.roles[likely] = _plausible(arguments.probabilities[likely], floors.label)
         self._asked: dict[ChainLayer, dict[int, float]] = {layer: {} for layer in inputs.links}
+        self.pinned_subtypes = np.zeros_like(self.subtypes)
+        """Those of `subtypes` that only a pin asks for."""
+        self.pinned_pairs = {layer: np.zeros((0, 3), dtype=np.int64) for layer in inputs.links}
+        """A row for each pin, in their order: the first, the second, and 1 if they corefer."""
 
     def _offer_partners_subtypes(self) -> None:
         """A likely link may pull a trigger to its partner's subtype from much further away."""
@@ -79,23 +88,39 @@ class Candidates:
         """
         table, asked = self.inputs.links[layer], self._asked[layer]
         first, second, probabilities = table.first, table.second, table.probabilities
-        wanted = np.zeros(len(first), dtype=bool)
+        pins = self.pinned_pairs[layer]
+        pin_keys = (pins[:, 1] << 32) + pins[:, 0]
+        wanted, pinned = np.zeros((2, len(first)), dtype=bool)
         rows: Ints = np.arange(len(first))
-        if asked:
+        if asked or len(pins):
             scored = (second << 32) + first
-            keys = np.union1d(scored, list(asked))
+            asked_keys = np.array(list(asked), dtype=np.int64)
+            keys = np.union1d(scored, np.append(asked_keys, pin_keys))
             rows = positions(scored, keys)
             probabilities = np.append(probabilities, 0)[rows]
-            probabilities[rows < 0] = [asked[key] for key in keys[rows < 0].tolist()]
-            first, second, wanted = keys & 0xFFFFFFFF, keys >> 32, np.isin(keys, list(asked))
-        possible = np.ones(len(first), dtype=bool)
+            probabilities[rows < 0] = [asked.get(key, 0) for key in keys[rows < 0].tolist()]
+            first, second = keys & 0xFFFFFFFF, keys >> 32
+            wanted, pinned = np.isin(keys, asked_keys), np.isin(keys, pin_keys)
+        weighed = rows >= 0
         if layer == "event_coref":
             subtypes = np.packbits(self.subtypes[:, 1:], axis=1)
-            possible = wanted | (subtypes[first] & subtypes[second]).any(axis=1)
-        wanted |= possible & (probabilities >= self._floors.link * table.threshold)
-        blocks = components(len(table.ids), first[wanted], second[wanted])
-        kept = possible & (blocks[first] == blocks[second])
-        return Pairs(first[kept], second[kept], probabilities[kept].astype(np.float64), rows[kept])
+            weighed &= (subtypes[first] & subtypes[second]).any(axis=1)
+        weighed |= wanted
+        wanted |= weighed & (probabilities >= self._floors.link * table.threshold)
+        blocks = reach = components(len(table.ids), first[wanted], second[wanted])
+        if len(bridges := _bridges(blocks, pins)):
+            weighed[keys.searchsorted(pin_keys[bridges])] = True
+            reach = components(len(blocks), *blocks[pins[bridges, :2]].T)[blocks]
+        kept = (weighed | pinned) & (reach[first] == reach[second])
+        first, second, probabilities = first[kept], second[kept], probabilities[kept]
+        opened = blocks[first] != blocks[second]
+        return Pairs(first, second, probabilities.astype(float), rows[kept], ~weighed[kept], opened)
+
+
+def _bridges(blocks: Ints, pins: Ints) -> Ints:
+    """The pins that join two blocks which no earlier pin has joined."""
+    joined = DisjointSet(blocks[pins[:, :2]].ravel().tolist())
+    return np.flatnonzero([together and joined.merge(*blocks[[a, b]]) for a, b, together in pins])
 
 
 def _plausible(probabilities: Floats, floor: float) -> Bools:

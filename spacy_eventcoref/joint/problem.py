@@ -12,8 +12,9 @@ from ..mln.formulas import Literal
 from ..mln.grounding import Computed, Groundings, Relation, ground
 from ..mln.indexing import totals
 from ..mln.network import FORBIDDEN, TRUE, Network, build_network, literal_values
-from .atoms import Atoms
+from .atoms import LINK_PREDICATES, Atoms
 from .evidence import Evidence, Sort
+from .library import STRUCTURE
 from .plausible import Candidates
 from .rules import Rule, Weight
 
@@ -80,6 +81,8 @@ class Problem:
         return Grounded(rule, found, terms)
 
     def _relation(self, rule: Rule, literal: Literal) -> Relation:
+        if literal.predicate in LINK_PREDICATES and rule in STRUCTURE:
+            return self.atoms.relation(literal.predicate, silent=True)
         if not literal.is_function:
             return self.evidence.relation(literal.predicate)
         name = literal.predicate[1:]

@@ -1,6 +1,6 @@
 """The report: how the solve went, and what it changed against the greedy decision."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Final
 
 import numpy as np
@@ -13,16 +13,14 @@ from ..doc.scores import MentionScores
 from ..mln.indexing import best_of_groups
 from .decisions import Decision, greedy_decision
 from .inference import Outcome
-from .rules import HARD, Weight
+from .rules import HARD
 
 Change = dict[str, Any]
 
 _NOISE: Final = 1e-9
 
 
-def make_report(
-    outcome: Outcome, weights: Mapping[str, Weight], pins: Sequence[Pin]
-) -> dict[str, Any]:
+def make_report(outcome: Outcome) -> dict[str, Any]:
     solution = outcome.solution
     before = greedy_decision(outcome.problem.inputs)
     return {
@@ -30,14 +28,12 @@ def make_report(
         "objective": round(solution.objective, 6),
         "gap": round(solution.gap, 6),
         "groundings": {found.rule.name: len(found.terms) for found in outcome.problem.grounded},
-        "changes": list_changes(outcome, before, weights, pins),
+        "changes": list_changes(outcome, before, outcome.pins),
     }
 
 
-def list_changes(
-    outcome: Outcome, before: Decision, weights: Mapping[str, Weight], pins: Sequence[Pin]
-) -> list[Change]:
-    changes = _Changes(outcome, before, weights, pins)
+def list_changes(outcome: Outcome, before: Decision, pins: Sequence[Pin]) -> list[Change]:
+    changes = _Changes(outcome, before, pins)
     found = [*changes.triggers(), *changes.arguments()]
     for layer in outcome.decision.chains:
         found += changes.links(layer)
@@ -50,9 +46,7 @@ def mention_record(doc: Doc, table: MentionScores, row: int) -> dict[str, Any]:
 
 
 class _Changes:
-    def __init__(
-        self, outcome: Outcome, before: Decision, weights: Mapping[str, Weight], pins: Sequence[Pin]
-    ) -> None:
+    def __init__(self, outcome: Outcome, before: Decision, pins: Sequence[Pin]) -> None:
         self._atoms, self._inputs = outcome.problem.atoms, outcome.problem.inputs
         self._before, self._after = before, outcome.decision
         self._pinned = {(x["layer"], mention["id"]) for x in pins for mention in x["mentions"]}
@@ -62,7 +56,7 @@ class _Changes:
         self._rules = [x.rule for x in outcome.problem.grounded]
         self._gains = np.zeros((len(self._rules), self._atoms.size))
         for gains, found in zip(self._gains, outcome.problem.grounded, strict=True):
-            if len(found.terms) and (weight := weights[found.rule.name]):
+            if len(found.terms) and (weight := outcome.weights[found.rule.name]):
                 earns = np.full(len(found.terms), -1e6) if weight == HARD else found.weights(weight)
                 earned = earns * (found.holds(new).astype(int) - found.holds(old))
                 atoms = found.terms >> 1

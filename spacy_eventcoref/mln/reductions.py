@@ -26,7 +26,7 @@ def reduce(network: Network, *, patience: float = 0.0) -> tuple[Network, Ints]:
     while network.size > 1:
         before = network.size + len(network.terms)
         network = _simplify_terms(network)
-        least, most = _gain_bounds(network)
+        least, most = gain_bounds(network)
         network, step = substitute(
             network, _viable_options(network, least, most), *_decide_links(network, least, most)
         )
@@ -92,7 +92,7 @@ def _subsumed(terms: Ints, hard: Bools) -> Bools:
     return subsumed
 
 
-def _gain_bounds(network: Network) -> tuple[Floats, Floats]:
+def gain_bounds(network: Network) -> tuple[Floats, Floats]:
     """The least and the most that each atom can earn by turning from false to true."""
     rows, columns = network.terms.nonzero()
     literals = network.terms[rows, columns]
