@@ -113,10 +113,14 @@ def dev_docs(parts: Parts) -> Iterator[Doc]:
     yield from parts.built(parts.articles(parts.news_dev))
     yield from parts.built(parts.written[::WRITTEN_DEV_EVERY])
     yield from parts.docs("gum", "dev")
+    whole = read_labels("tuning")
     for name in ("ecbplus", "meantime", "gvc", "gvc-train"):
         for doc in parts.docs(name, "dev"):
-            edit_meta(doc)["layers"] = ["event_triggers", "event_coref"]
+            meta = edit_meta(doc)
+            meta["layers"] = ["event_triggers", "event_coref"]
             yield doc
+            if labels := whole.get(meta["id"]):
+                yield from parts.built([fully_labelled(f"{meta['source']}-whole", doc.text, labels)])
 
 
 def main(corpus: Path = Path("corpus"), downloads: Path = Path("downloads")) -> None:
