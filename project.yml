@@ -64,7 +64,8 @@ commands:
       - corpus/qanom.manifest.json
       - corpus/timeset.manifest.json
       - corpus/wikievents-train.manifest.json
-    outputs: [corpus/en-train.spacy, corpus/en-dev.spacy, corpus/en-unlabelled.spacy]
+    outputs:
+      [corpus/en-train.spacy, corpus/en-dev.spacy, corpus/en-test.spacy, corpus/en-unlabelled.spacy]
 
   - name: en-draft
     help: Train a quick network, which supplies the layers that a corpus lacks.

@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[1] / PACKAGE
 ROWS = [
     {"arrays", "errors", "lazy"},
     {"cache"},
-    {"doc", "hub", "metrics", "mln"},
+    {"doc", "hub", "metrics", "mln", "values"},
     {"formats"},
     {"evaluation", "scorers"},
     {"pipeline"},
@@ -139,7 +139,7 @@ def importers(graph, names):
 def test_the_solver_and_the_metrics_need_no_spacy(graph):
     users = importers(graph, {"spacy", "thinc", "spacy_transformers"})
     assert "doc" in users
-    assert users & {"arrays", "errors", "metrics", "mln"} == set()
+    assert users & {"arrays", "errors", "metrics", "mln", "values"} == set()
 
 
 def test_components_reach_models_only_through_the_seam(graph):

@@ -114,27 +114,42 @@ def dev_docs(parts: Parts) -> Iterator[Doc]:
     yield from parts.built(parts.written[::WRITTEN_DEV_EVERY])
     yield from parts.docs("gum", "dev")
     whole = read_labels("tuning")
+    yield from parts.built(
+        fully_labelled("written", x["text"], x) for x in whole.values() if "text" in x
+    )
     for name in ("ecbplus", "meantime", "gvc", "gvc-train"):
         for doc in parts.docs(name, "dev"):
             meta = edit_meta(doc)
             meta["layers"] = ["event_triggers", "event_coref"]
             yield doc
             if labels := whole.get(meta["id"]):
-                yield from parts.built([fully_labelled(f"{meta['source']}-whole", doc.text, labels)])
+                yield from parts.built(
+                    [fully_labelled(f"{meta['source']}-whole", doc.text, labels)]
+                )
+
+
+def checking_docs(parts: Parts) -> Iterator[Doc]:
+    """Test articles with every fact labelled. They serve for reporting alone."""
+    whole = read_labels("checking")
+    for name in ("hieve", "m2e2"):
+        texts = {read_meta(doc)["id"]: doc.text for doc in parts.docs(name, "test")}
+        own = sorted(texts.keys() & whole.keys())
+        yield from parts.built(fully_labelled(f"{name}-whole", texts[x], whole[x]) for x in own)
 
 
 def main(corpus: Path = Path("corpus"), downloads: Path = Path("downloads")) -> None:
-    """Write en-train, en-unlabelled and en-dev. The first two repeat no held-out text."""
+    """Write en-train, en-unlabelled, en-dev and en-test. The first two repeat no held-out text."""
     parts = Parts(corpus, downloads, spacy.blank("en").vocab)
     held_out = HeldOut(parts.held_out_texts())
     for split, build in {
         "train": training_docs,
         "unlabelled": unlabelled_docs,
         "dev": dev_docs,
+        "test": checking_docs,
     }.items():
         docs, tokens, dropped = [], Counter[str](), Counter[str]()
         for doc in build(parts):
-            if split != "dev" and doc.text in held_out:
+            if split in ("train", "unlabelled") and doc.text in held_out:
                 dropped[read_meta(doc)["source"]] += 1
             else:
                 docs.append(doc)

@@ -41,6 +41,10 @@ class TrainingDoc:
     def source(self) -> str:
         return read_meta(self.reference).get("source", "")
 
+    @property
+    def is_model_labelled(self) -> bool:
+        return read_meta(self.reference).get("labelled_by") == "model"
+
     def is_partial(self, layer: Layer) -> bool:
         return layer in read_meta(self.reference).get("partial_layers", ())
 

@@ -22,7 +22,7 @@ _SINGULAR = frozenset(
 _THEY = frozenset(("they", "them", "their", "theirs", "themselves"))
 _WE = frozenset(("we", "us", "our", "ours", "ourselves"))
 _ARTICLES = frozenset(("a", "an", "another", "some", "any", "this", "that", "these", "those"))
-_PEOPLE = ("person", "PER", "PERSON")
+PEOPLE: Final = ("person", "PER", "PERSON")
 _LONG_MENTION = 6
 _HEADLINE_WORDS = 25
 
@@ -39,7 +39,7 @@ def find_names(doc: Doc, chain: Sequence[Mention]) -> set[str]:
     for mention, head in zip(chain, heads, strict=True):
         opener = doc[mention.start].lower_
         # "The Swede" and "the President" describe a person, while "the Senate" is a name.
-        describes = opener in _ARTICLES or (opener == "the" and mention.label in _PEOPLE)
+        describes = opener in _ARTICLES or (opener == "the" and mention.label in PEOPLE)
         is_capitalised = not head.is_lower and any(map(str.isupper, head.text))
         is_proper = head.pos_ in ("", "PROPN") and head.lower_.rstrip("s") not in common_nouns
         if is_capitalised and is_proper and not (describes or is_pronoun(head)):
@@ -52,7 +52,7 @@ def main_mention(doc: Doc, chain: Sequence[Mention], names: Collection[str]) -> 
     if len(chain) == 1:
         return chain[0]
     # A person's name comes again. A title, or a noun in a headline, seldom does.
-    personal = [m for m in chain if m.id in names and m.label in _PEOPLE]
+    personal = [m for m in chain if m.id in names and m.label in PEOPLE]
     words = {m.id: {w.text for w in doc[m.start : m.end] if w.text[0].isupper()} for m in personal}
     uses = Counter(word for own in words.values() for word in own)
 
@@ -64,7 +64,7 @@ def main_mention(doc: Doc, chain: Sequence[Mention], names: Collection[str]) -> 
             not is_pronoun(head),
             not head.like_num,
             is_name,
-            not _is_in_capitals(head),
+            not is_in_capitals(head),
             any(uses[word] > 1 for word in words.get(mention.id, ())),
             is_full,
             length <= _LONG_MENTION,
@@ -85,7 +85,7 @@ def may_replace(head: Token, probability: float, *, by_name: bool) -> bool:
     return probability >= SURE and (by_name or word in _SINGULAR)
 
 
-def _is_in_capitals(word: Token) -> bool:
+def is_in_capitals(word: Token) -> bool:
     """Whether the word is in an opening line in title case, where any noun looks like a name."""
     if word.i >= _HEADLINE_WORDS:
         return False

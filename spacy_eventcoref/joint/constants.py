@@ -9,12 +9,16 @@ from ..doc.layers import REALIS_VALUES
 from ..errors import InputError
 from ..mln.formulas import COMPARISONS, Constant, Literal
 from .aligned import JointInputs
-from .evidence import POLARITIES, is_circumstance
+from .evidence import POLARITIES
+from .roles import is_circumstance
 from .rules import Rule
 
 KINDS: Final = {
     **dict.fromkeys(("Trigger", "SubtypeScore", "SubtypeSupport", "TriggerMargin"), ("subtype",)),
     **dict.fromkeys(("Argument", "ArgumentScore", "ArgumentMargin"), ("role",)),
+    **dict.fromkeys(("Filler", "SharedFiller", "RepeatedFiller"), ("role",)),
+    **dict.fromkeys(("RoleDoubt", "ArgumentDoubt"), ("role",)),
+    "Opposed": ("role", "role"),
     **dict.fromkeys(("Word", "Lemma", "EntityLemma"), ("word",)),
     "Quantity": ("quantity",),
     "Realis": ("realis",),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Ints
-from ..doc.layers import Annotation, Argument, Chain, ChainLayer, Layer, Mention
+from ..doc.layers import Annotation, Argument, Chain, ChainLayer, Mention
 from ..doc.pins import read_pins
 from ..doc.scores import as_score
 from ..doc.standing import find_standings
@@ -27,15 +27,6 @@ class Decision:
     """The same for each candidate argument."""
     chains: dict[ChainLayer, Ints]
     """For each scored layer and each of its mentions, the row of its chain's first mention."""
-
-    def fingerprint(self, layer: Layer) -> bytes:
-        """Equal for two decisions on one Doc if the layer would get the same score."""
-        if layer == "entity_coref":
-            return self.chains[layer].tobytes()
-        parts = [self.subtypes]
-        if layer != "event_triggers":
-            parts.append(self.roles if layer == "event_arguments" else self.chains["event_coref"])
-        return np.concatenate(parts).tobytes()
 
 
 def greedy_decision(inputs: JointInputs) -> Decision:

@@ -6,13 +6,16 @@ from typing import Final, Literal, TypeAlias
 
 import numpy as np
 
-from ..arrays import Floats, ranges
+from ..arrays import Bools, Floats, Ints, ranges
 from ..doc.layers import REALIS_VALUES, ChainLayer
 from ..doc.scores import MentionScores
 from ..mln.grounding import Relation
 from ..mln.indexing import best_of_groups, matches, totals
 from .atoms import Atoms
+from .cross_evidence import CrossEvidence
 from .link_evidence import LinkEvidence
+from .roles import is_circumstance
+from .traits import Traits
 
 Sort: TypeAlias = Literal["trigger", "entity", "name"]
 _Builder: TypeAlias = Callable[["Evidence"], Relation]
@@ -22,7 +25,6 @@ _NEIGHBOURS: Final = 4
 _TYPICAL: Final = 0.6
 """Support is measured from here, so that its weight says little about the number of triggers."""
 POLARITIES: Final = ("affirmed", "negated")
-_CIRCUMSTANCES: Final = ("time", "place", "location", "loc", "tmp")
 
 
 class Evidence:
@@ -32,6 +34,7 @@ class Evidence:
         self.atoms, self.inputs = atoms, atoms.inputs
         self.identifying_roles = roles
         self.links = {x: LinkEvidence(self.inputs, x, pairs) for x, pairs in atoms.pairs.items()}
+        self.cross = CrossEvidence(atoms)
         self._relations: dict[str, Relation] = {}
 
     def relation(self, predicate: str) -> Relation:
@@ -148,10 +151,6 @@ def _permits(evidence: Evidence) -> Relation:
     return Relation([symbols.numbers(p for p, _ in pairs), symbols.numbers(r for _, r in pairs)])
 
 
-def is_circumstance(role: str) -> bool:
-    return role.lower().removeprefix("argm-").startswith(_CIRCUMSTANCES)
-
-
 def _identifying(evidence: Evidence) -> Relation:
     roles = evidence.identifying_roles
     if roles is None:
@@ -220,6 +219,10 @@ def _link_evidence(prefix: str, layer: ChainLayer, sort: Sort) -> dict[str, "_En
     }
 
 
+def _of_traits(test: Callable[[Traits, Ints, Ints], Bools]) -> "_Entry":
+    return (_A, _A), lambda e: e.cross.of_entities(partial(test, e.cross.entities))
+
+
 _Entry: TypeAlias = tuple[tuple[Sort, ...], _Builder]
 _T: Final = "trigger"
 _A: Final = "entity"
@@ -264,6 +267,29 @@ _EVIDENCE: Final[dict[str, _Entry]] = {
     "ArgumentSupport": ((_T,), _argument_support),
     "LemmaSupport": ((_T,), _lemma_support),
     "SubtypeSupport": ((_T, _N), _subtype_support),
+    "Filler": ((_T, _A, _N), lambda e: e.cross.filler()),
+    "SharedFiller": ((_T, _T, _N), lambda e: e.cross.shared_filler()),
+    "RepeatedFiller": ((_T, _A, _N), lambda e: e.cross.repeated()),
+    "RoleDoubt": ((_T, _A, _N), lambda e: e.cross.role_doubt()),
+    "ArgumentDoubt": ((_T, _A, _N), lambda e: e.cross.argument_doubt()),
+    "FalseFacts": ((_T,), lambda e: e.cross.false_facts()),
+    "Opposed": ((_N, _N), lambda e: e.cross.opposed()),
+    "Reflexive": ((_A,), lambda e: e.cross.reflexive()),
+    "Speaker": ((_A, _A), lambda e: Relation(e.cross.entities.speakers())),
+    "Listed": _of_traits(Traits.listed),
+    "Named": ((_A,), lambda e: e.cross.named()),
+    "OnePerson": ((_A,), lambda e: e.cross.one_person()),
+    "QuantitiesDiffer": ((_A, _A), lambda e: e.cross.quantities_differ()),
+    "Together": ((_A, _A), lambda e: e.cross.together()),
+    "Apart": ((_A, _A), lambda e: e.cross.apart()),
+    "Doubtful": ((_A, _A), lambda e: e.cross.doubtful()),
+    "EventContrast": ((_T, _T), lambda e: e.cross.of_triggers(e.cross.triggers.contrast)),
+    "EntityContrast": _of_traits(Traits.contrast),
+    "Nested": _of_traits(Traits.nested),
+    "GendersDiffer": _of_traits(Traits.genders_differ),
+    "NumbersDiffer": _of_traits(Traits.numbers_differ),
+    "NamesDiffer": _of_traits(Traits.names_differ),
+    "DatesDiffer": _of_traits(Traits.dates_differ),
     **_link_evidence("Event", "event_coref", _T),
     **_link_evidence("Entity", "entity_coref", _A),
 }

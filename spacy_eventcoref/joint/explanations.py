@@ -1,7 +1,7 @@
 """Why two mentions do or do not corefer."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -44,6 +44,8 @@ class Explanation:
     """What the opposite decision would change, in the form of the report's changes."""
     conflict: str | None
     """What makes the opposite decision impossible, if it is."""
+    clashes: list[str] = field(default_factory=list)
+    """What speaks against one chain, in a user's words, the weightiest first."""
 
     def __str__(self) -> str:
         verdict = "They corefer" if self.corefer else "They do not corefer"
@@ -51,6 +53,8 @@ class Explanation:
             lines = [f"{verdict}, and the opposite is impossible. {self.conflict}"]
         else:
             lines = [f"{verdict}. The opposite would cost {self.cost:.3f}."]
+        outcome = "joined despite" if self.corefer else "kept apart"
+        lines += [f"{outcome}: {clash}" for clash in self.clashes]
         for formula in self.formulas:
             weight = HARD if math.isinf(formula.weight) else f"{formula.weight:+.3f}"
             state = "holds" if formula.holds else "fails"
@@ -80,12 +84,45 @@ def explain(inputs: JointInputs, model: Model, first: Target, second: Target) ->
     return Explanation(
         corefer,
         float(scored[0]) if len(scored) else None,
-        actual.solution.objective - other.solution.objective if other else math.inf,
+        _cost(actual, other) if other else math.inf,
         not (actual.solution.gap or (other and other.solution.gap)),
         _formulas(actual, other, atom),
         list_changes(other, actual.decision, [opposite]) if other else [],
         None if other else describe_conflict(inputs, model, [*pins, opposite]),
+        _clashes(actual, other, corefer=corefer) + _subtype_clash(actual, layer, rows),
     )
+
+
+def _cost(actual: Outcome, other: Outcome) -> float:
+    """The best world may lie above the one found by the gap, and it is no worse than the other."""
+    best = actual.solution.objective
+    if actual.solution.gap:
+        best = max(best, other.solution.objective)
+    return round(best - other.solution.objective, 9) + 0.0
+
+
+def _clashes(actual: Outcome, other: Outcome | None, *, corefer: bool) -> list[str]:
+    """The formulas that fail with the two in one chain, and hold with them apart."""
+    if other is None:
+        return []
+    worlds = actual.solution.values, actual.problem.atoms.values(other.decision)
+    joined, apart = worlds if corefer else worlds[::-1]
+    clashes = []
+    for found in actual.problem.grounded:
+        if found.rule.clash:
+            costs = found.weights(actual.weights[found.rule.name])
+            for row in np.flatnonzero(found.holds(joined) & ~found.holds(apart) & (costs < 0)):
+                words = {name: _words(actual, found, name, row) for name in found.rule.sorts}
+                clashes.append((costs[row], found.rule.clash.format_map(words)))
+    return list(dict.fromkeys(words for _, words in sorted(clashes)))
+
+
+def _subtype_clash(actual: Outcome, layer: ChainLayer, rows: list[int]) -> list[str]:
+    if layer == "entity_coref":
+        return []
+    labels = ["no trigger", *actual.problem.inputs.triggers.labels]
+    earlier, later = (labels[column] for column in actual.decision.subtypes[rows])
+    return [] if earlier == later else [f"{later} against {earlier}"]
 
 
 def _formulas(actual: Outcome, other: Outcome | None, atom: int) -> list[GroundFormula]:
@@ -112,6 +149,12 @@ def _formulas(actual: Outcome, other: Outcome | None, atom: int) -> list[GroundF
     return sorted(formulas, key=lambda x: (x.holds == x.holds_otherwise, -abs(x.weight)))
 
 
+def _words(outcome: Outcome, found: Grounded, variable: str, row: int) -> str:
+    """What a variable stands for in one instance of its formula."""
+    number, sort = int(found.groundings.bindings[variable][row]), found.rule.sorts[variable]
+    return " ".join(str(outcome.problem.thing(sort, number)).split())
+
+
 def _ground_text(outcome: Outcome, found: Grounded, row: int) -> str:
     inputs, formula = outcome.problem.inputs, found.rule.formula
 
@@ -122,8 +165,7 @@ def _ground_text(outcome: Outcome, found: Grounded, row: int) -> str:
         if sort == "name":
             return repr(outcome.problem.atoms.symbols.name(number))
         table = inputs.triggers if sort == "trigger" else inputs.entities
-        words = inputs.doc[table.starts[number] : table.ends[number]].text
-        return f"{' '.join(words.split())}#{table.ids[number]}"
+        return f"{_words(outcome, found, argument, row)}#{table.ids[number]}"
 
     def text(literal: Literal, *, concluded: bool = False) -> str:
         values = [value(argument) for argument in literal.arguments]

@@ -118,17 +118,19 @@ class JointMLN(Component):
         grid: dict[str, list[float]] | None = None,
         steps: dict[str, float] | None = None,
         max_solves: int = 12_000,
+        seed: int = 0,
     ) -> None:
         """Tune weights on `dev`, which no earlier component may have been fitted on.
 
         `grid` tries every combination of the listed weights. `steps` names weights to learn by
-        random search, each with its step size. With neither, or no data, the weights stand.
+        local search, each with its step size; the thresholds that the earlier components tuned are
+        first tuned again for the same objective. With neither, or no data, the weights stand.
         """
         if nlp is None or dev is None or not (grid or steps):
             return
         if min((steps or {}).values(), default=1) <= 0 or not all((grid or {}).values()):
             raise InputError(f"'{self.name}' needs positive `steps`, and values in `grid`.")
-        self._tune(self, nlp, dev, grid or {}, steps or {}, max_solves)
+        self._tune(self, nlp, dev, grid or {}, steps or {}, max_solves, seed)
 
     def get_state(self) -> dict[str, Any]:
         added = self._rules.keys() - self._configured_rules

@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from .cross_library import ACROSS_LAYERS
 from .rules import HARD, Rule, Weight
 
 # Formulas 3 to 6 of Lu et al. (2016), symmetry and transitivity, are built into the solver's links.
@@ -89,6 +90,13 @@ _OPTIONAL: Final = (
     Rule("subtype_score", "SubtypeScore(t,p) & Trigger(t,p)", "the subtype's own score"),
     Rule("argument_score", "ArgumentScore(t,a,r) & Argument(t,a,r)", "the argument's own score"),
     Rule(
+        "argument_bias",
+        "ArgumentPair(t,a) & !Argument(t,a,None)",
+        "doubtful, and nothing speaks against it",
+        signed=True,
+    ),
+    Rule("role_doubt", "RoleDoubt(t,a,r) => !Argument(t,a,r)", "it may have another role"),
+    Rule(
         "argument_offset",
         "ArgumentGain(t) & Trigger(t,None)",
         "arguments are scored supposing a trigger",
@@ -153,11 +161,13 @@ _OPTIONAL: Final = (
         "realis_clash",
         f"{_LINKED} & Realis(t1,v) => Realis(t2,v)",
         "one happened and the other did not",
+        clash="only one of {t1} and {t2} is {v}",
     ),
     Rule(
         "negation_clash",
         f"{_LINKED} & Polarity(t1,v) => Polarity(t2,v)",
         "the text denies one and not the other",
+        clash="only one of {t1} and {t2} is denied",
     ),
     Rule(
         "role_once",
@@ -170,12 +180,17 @@ _OPTIONAL: Final = (
         "triggers do not overlap",
     ),
     Rule(
+        "same_lemma",
+        "EventPair(t1,t2) & Lemma(t1,w) & Lemma(t2,w) & EventCoref(t1,t2)",
+        "the same word names both",
+    ),
+    Rule(
         "lemma_subtype",
         "NextSameLemma(t1,t2) & Trigger(t1,p) => Trigger(t2,p) | Trigger(t2,None)",
         "a word keeps its subtype within a text",
     ),
 )
-LIBRARY: Final = {rule.name: rule for rule in _OPTIONAL}
+LIBRARY: Final = {rule.name: rule for rule in (*_OPTIONAL, *ACROSS_LAYERS)}
 
 PAPER_WEIGHTS: Final[dict[str, Weight]] = {
     "trigger_margin": 1.0,

@@ -57,16 +57,14 @@ class Candidates:
         """A row for each pin, in their order: the first, the second, and 1 if they corefer."""
 
     def _offer_partners_subtypes(self) -> None:
-        """A likely link may pull a trigger to its partner's subtype from much further away."""
+        """A likely link may pull a trigger to its partner's subtype however unlikely that was."""
         table, triggers = self.inputs.links["event_coref"], self.inputs.triggers
         shares = triggers.label_shares()
         likely = table.probabilities > table.threshold
         ends = table.first[likely], table.second[likely]
         rows, partners = np.concatenate(ends), np.concatenate(ends[::-1])
         offers = shares.argmax(axis=1)[partners]
-        taken = np.isin(partners, triggers.accepted()) & (
-            shares[rows, offers] > self._floors.label**2
-        )
+        taken = np.isin(partners, triggers.accepted()) & (shares[rows, offers] > 0)
         self.subtypes[rows[taken], 1 + offers[taken]] = True
 
     def ask_for_pairs(

@@ -90,9 +90,10 @@ class Problem:
             raise rule.error(f"no function is registered as {name!r}. Use spacy.registry.misc")
         function = registry.misc.get(name)
         sorts = [rule.sorts[x] if isinstance(x, str) else "name" for x in literal.arguments]
-        return Computed(lambda *row: function(*map(self._thing, sorts, row)) or 0)
+        return Computed(lambda *row: function(*map(self.thing, sorts, row)) or 0)
 
-    def _thing(self, sort: Sort, number: int) -> object:
+    def thing(self, sort: Sort, number: int) -> object:
+        """The Span or the name that has this number."""
         if sort == "name":
             return self.atoms.symbols.name(number)
         table = self.inputs.triggers if sort == "trigger" else self.inputs.entities

@@ -11,7 +11,7 @@ from ..doc.layers import ChainLayer
 from ..doc.pins import Pin
 from ..doc.scores import MentionScores
 from ..mln.indexing import best_of_groups
-from .decisions import Decision, greedy_decision
+from .decisions import Decision
 from .inference import Outcome
 from .rules import HARD
 
@@ -22,7 +22,7 @@ _NOISE: Final = 1e-9
 
 def make_report(outcome: Outcome) -> dict[str, Any]:
     solution = outcome.solution
-    before = greedy_decision(outcome.problem.inputs)
+    before = outcome.problem.evidence.cross.greedy
     return {
         "status": "limit" if solution.gap else "optimal",
         "objective": round(solution.objective, 6),

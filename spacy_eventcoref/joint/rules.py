@@ -25,6 +25,8 @@ class Rule:
     signed: bool = False
     """Whether a built-in formula is a bias, which learning may make negative."""
     is_users: bool = False
+    clash: str = ""
+    """What a violation is in a user's words, with the formula's variables in braces."""
 
     @cached_property
     def formula(self) -> Formula:

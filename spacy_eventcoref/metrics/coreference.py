@@ -46,6 +46,10 @@ class CoreferenceCounts(Counts):
 
     values: tuple[float, ...] = (0,) * (4 * len(_COUNTED))
 
+    @property
+    def gold(self) -> float:
+        return self.fractions("mentions").recall_denominator
+
     def fractions(self, name: str) -> Fractions:
         start = 4 * _COUNTED.index(name)
         return Fractions(*self.values[start : start + 4])

@@ -33,6 +33,11 @@ class Counts:
     def __radd__(self: AnyCounts, zero: Literal[0]) -> AnyCounts:
         return self if zero == 0 else NotImplemented
 
+    @property
+    def gold(self) -> float:
+        """How many items there were to find."""
+        raise NotImplementedError
+
     def scores(self) -> dict[str, Any]:
         raise NotImplementedError
 
@@ -54,6 +59,22 @@ class MatchCounts(Counts):
     def scores(self) -> PRF:
         correct, predicted, gold = self.values
         return prf(divide(correct, predicted), divide(correct, gold))
+
+
+@dataclass(frozen=True)
+class FactCounts(Counts):
+    """Right and shown facts; found and gold ones. Two shown facts can be one gold fact."""
+
+    values: tuple[float, ...] = (0, 0, 0, 0)
+
+    @property
+    def gold(self) -> float:
+        return self.values[3]
+
+    def scores(self) -> dict[str, float]:
+        """Also "weighted_f", in which a false fact counts as two missed ones."""
+        right, found = divide(*self.values[:2]), divide(*self.values[2:])
+        return prf(right, found) | {"weighted_f": divide(3 * right * found, right + 2 * found)}
 
 
 def count_matches(*, correct: float, predicted: int, gold: int) -> MatchCounts:

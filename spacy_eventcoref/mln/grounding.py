@@ -96,6 +96,28 @@ class Partition(Relation):
         return np.where(together & (self._reflexive | (first != second)), TRUE, FALSE), None
 
 
+class Tested(Relation):
+    """Evidence on pairs, from a function of two columns. They are listed only if a join needs it."""
+
+    def __init__(self, test: Callable[[Ints, Ints], Floats | Bools], things: Ints) -> None:
+        self._test, self._things = test, things
+        self.literals, self.labelled = None, False
+
+    @cached_property
+    def columns(self) -> list[Ints]:  # type: ignore[override]
+        things = self._things
+        found = [things[self._test(np.full(len(things), x), things) != 0] for x in things]
+        return [things.repeat([len(x) for x in found]), np.concatenate([things[:0], *found])]
+
+    @cached_property
+    def strengths(self) -> Floats:  # type: ignore[override]
+        return self.lookup(self.columns)[1]
+
+    def lookup(self, columns: Sequence[Ints]) -> tuple[Ints, Floats]:
+        strengths = self._test(*columns).astype(np.float64)
+        return np.where(strengths != 0, TRUE, FALSE), strengths
+
+
 class Computed(Relation):
     """Evidence from a function, called once a tuple. It gives a truth value or a strength."""
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import reduce
 from itertools import product
 from operator import add
-from typing import Any, Final
+from typing import Any, Final, Literal, TypeAlias
 
 import numpy as np
 
@@ -19,21 +19,23 @@ from ..pipeline.greedy import STRATEGIES
 from ..pipeline.layer import LayerComponent
 
 THRESHOLDS: Final = [round(float(threshold), 2) for threshold in np.arange(0.1, 0.91, 0.05)]
-MEASURES: Final[dict[Layer, str]] = {
+Judged: TypeAlias = Layer | Literal["facts"]
+MEASURES: Final[dict[Judged, str]] = {
     "event_coref": "avg",
+    "facts": "weighted_f",
     "event_triggers": "f",
     "event_arguments": "f",
     "entity_coref": "conll",
     "entity_mentions": "f",
 }
-_OPTIONS: Final[dict[str, Sequence[Any]]] = {
+OPTIONS: Final[dict[str, Sequence[Any]]] = {
     "strategy": STRATEGIES,
     "same_label": (True, False),
     "threshold": THRESHOLDS,
 }
 
 
-def measure(layer: Layer, counts: Counts) -> float:
+def measure(layer: Judged, counts: Counts) -> float:
     return float(counts.scores()[MEASURES[layer]])
 
 
@@ -74,7 +76,5 @@ def tune_settings(component: LayerComponent, dev: Sequence[TrainingDoc]) -> dict
         return measure(layer, reduce(add, counts))
 
     names = [name for name, value in component.settings.items() if value is None]
-    grid = [
-        dict(zip(names, row, strict=True)) for row in product(*map(_OPTIONS.__getitem__, names))
-    ]
+    grid = [dict(zip(names, row, strict=True)) for row in product(*map(OPTIONS.__getitem__, names))]
     return dict(best_setting(grid, quality)) if scored else {}

@@ -1,31 +1,31 @@
-"""Choose formula weights by the scores that the solver's answers get."""
+"""Choose the greedy decoder's settings and the formula weights by the scores that they get."""
 
 import logging
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import product
-from typing import Final
+from typing import Any, Final
+from uuid import uuid4
 
 import numpy as np
 from spacy.language import Language
 
-from ..arrays import Floats
 from ..doc.layers import Layer
 from ..joint.joint_mln import JointMLN
 from ..joint.library import LIBRARY
-from ..metrics.counts import Counts
 from ..pipeline.component import Reader
+from ..pipeline.layer import LayerComponent
+from .objective import Objective
 from .session import training_docs
-from .thresholds import measure
-from .trials import LayerCounts, Trials, Weights
+from .thresholds import OPTIONS, measure
+from .trials import Trials, Weights
 
 logger = logging.getLogger("spacy")
 
-_BATCH_SIZE: Final = 64
-_RATE: Final = 0.12
-_PULL_TO_START: Final = 0.1
-_OTHER_LAYERS: Final = 0.25
-_CHECKS: Final = 4
+_PATIENCE: Final = 2
+_NOISE: Final = 1e-12
 
 
 def tune_weights(
@@ -35,12 +35,17 @@ def tune_weights(
     grid: Mapping[str, Sequence[float]],
     steps: Mapping[str, float],
     max_solves: int,
+    seed: int,
 ) -> None:
-    items = training_docs(nlp, joint, dev(nlp), lambda item: bool(item.layers))
     names = [*grid, *steps]
     joint.weights.update({name: joint.configured.get(name, 0.0) for name in names})
     model = replace(joint.model(including=names), time_limit=None)
-    trials = Trials([(item, joint.read(item.doc)) for item in items], model, tuned=names)
+
+    def read_trials() -> Trials:
+        items = training_docs(nlp, joint, dev(nlp), lambda item: bool(item.layers))
+        return Trials([(item, joint.read(item.doc)) for item in items], model)
+
+    trials = read_trials()
     if not trials.trials:
         logger.warning("No dev document annotates what %s decides: not tuned.", joint.name)
         return
@@ -48,10 +53,60 @@ def tune_weights(
     if grid:
         weights = search_grid(trials, weights, grid)
     if steps:
-        weights = learn_weights(trials, weights, steps, max_solves)
+        if retune_components(nlp, trials):
+            trials = read_trials()
+        weights = learn_weights(trials, weights, steps, max_solves, seed)
     tuned = {name: weights[name] for name in names}
     joint.weights.update(tuned)
     logger.info("Tuned %s on %d documents: %s", joint.name, len(trials.trials), tuned)
+
+
+def retune_components(nlp: Language, trials: Trials) -> bool:
+    """Each chose its settings for its own layer. Choose them together, and say if any changed."""
+    components = {
+        pipe.layer: pipe
+        for _, pipe in nlp.pipeline
+        if isinstance(pipe, LayerComponent) and pipe.layer != "entity_mentions"
+    }
+    start = {
+        layer: {name: x for name, x in pipe.tuned.items() if pipe.settings.get(name) is None}
+        for layer, pipe in components.items()
+    }
+    best = search_settings(trials, start)
+    for layer, pipe in components.items():
+        if best[layer] != start[layer]:
+            pipe.fit_stamp, pipe.tuned = uuid4().hex, pipe.tuned | best[layer]
+            logger.info("Tuned %s again: %s", pipe.name, pipe.tuned)
+    return best != start
+
+
+def search_settings(
+    trials: Trials, start: Mapping[Layer, Mapping[str, Any]]
+) -> dict[Layer, dict[str, Any]]:
+    """Move one setting at a time, by up to two places, until no such move is better."""
+    objective = Objective(trials)
+    names = [(layer, name) for layer in start for name in start[layer]]
+
+    def settings(places: Sequence[int]) -> dict[Layer, dict[str, Any]]:
+        found: dict[Layer, dict[str, Any]] = {layer: {} for layer in start}
+        for (layer, name), place in zip(names, places, strict=True):
+            found[layer][name] = OPTIONS[name][place]
+        return found
+
+    @cache
+    def quality(places: tuple[int, ...]) -> float:
+        return objective(trials.greedy_with(settings(places)))
+
+    best, settled = tuple(OPTIONS[name].index(start[layer][name]) for layer, name in names), None
+    while best != settled:
+        settled = best
+        for own, (_, name) in enumerate(names):
+            near = [best[own] + step for step in (0, 1, -1, 2, -2)]
+            moves = [
+                (*best[:own], x, *best[own + 1 :]) for x in near if 0 <= x < len(OPTIONS[name])
+            ]
+            best = max(moves, key=quality)
+    return settings(best)
 
 
 def search_grid(trials: Trials, weights: Weights, grid: Mapping[str, Sequence[float]]) -> Weights:
@@ -68,78 +123,42 @@ def search_grid(trials: Trials, weights: Weights, grid: Mapping[str, Sequence[fl
 def learn_weights(
     trials: Trials, weights: Weights, steps: Mapping[str, float], max_solves: int, seed: int = 0
 ) -> Weights:
-    """Climb the corpus's own metrics by an evolution strategy.
-
-    Each document is solved with its own random shift of the weights, and with the opposite shift;
-    the weights move towards the shifts that scored better. That climbs the score averaged over
-    nearby weights, so a lucky spike on a few documents does not attract it.
-    """
-    rng = np.random.default_rng(seed)
-    start = np.array([float(weights[name]) for name in steps])
-    sizes = np.array(list(steps.values()))
-    rules = [LIBRARY.get(name) for name in steps]
-    lowest = np.array([0 if rule and not rule.signed else -np.inf for rule in rules])
-    # A bias makes up for a threshold, which differs from fit to fit, so its start means little.
-    pull = np.array([0 if rule and rule.signed else _PULL_TO_START for rule in rules])
-
-    def at(position: Floats) -> Weights:
-        values = np.maximum(start + sizes * position, lowest).round(4).tolist()
-        return weights | dict(zip(steps, values, strict=True))
-
-    judge = _Judge(trials)
-    count = len(trials.trials)
-    rounds = max(max_solves - _CHECKS * count, 0) // (2 * _BATCH_SIZE)
-    position, path, spread = np.zeros(len(steps)), [np.zeros(len(steps))], 0.0
-    for number in range(rounds):
-        if number and not number % (1 + rounds // _CHECKS):
-            judge.protect_harmed_layers(at(position))
-        batch = [trials.trials[row] for row in rng.choice(count, _BATCH_SIZE, count < _BATCH_SIZE)]
-        shifts = rng.standard_normal((_BATCH_SIZE, len(steps)))
-        ahead, behind = (
-            trials.run(
-                [(x, at(position + sign * shift)) for x, shift in zip(batch, shifts, strict=True)]
-            )
-            for sign in (1, -1)
-        )
-        gains = np.array(
-            [judge.gain(x.source, *pair) for x, *pair in zip(batch, ahead, behind, strict=True)]
-        )
-        spread += (gains @ gains - spread) / min(number + 1, 10)
-        if spread:
-            position = position + _RATE * (gains @ shifts / spread**0.5 - pull * position)
-            position = np.maximum(position, (lowest - start) / sizes)
-        path.append(position)
-    return at(np.mean(path[len(path) // 2 :], axis=0))
+    """Move one weight at a time, in random order and by about its step, while that pays."""
+    rng, search = np.random.default_rng(seed), _Search(trials, weights)
+    idle_rounds = 0
+    while idle_rounds < _PATIENCE:
+        before = search.weights
+        for name in rng.permutation(list(steps)).tolist():
+            stride = steps[name] * 2 ** rng.uniform(-1, 1) * rng.choice([-1, 1])
+            for change in (stride, -stride):
+                moves = 0
+                while search.solves < max_solves and search.try_move(name, change):
+                    moves += 1
+                if moves:
+                    break
+        idle_rounds = idle_rounds + 1 if search.weights == before else 0
+    return search.weights
 
 
-class _Judge:
-    """Values event coreference most, and any layer more once it falls below greedy decoding."""
+class _Search:
+    def __init__(self, trials: Trials, weights: Weights) -> None:
+        self._trials, self._objective = trials, Objective(trials)
+        self.weights, self.solves = weights, len(trials.trials)
+        self._counts = dict(zip(trials.trials, trials.counts(weights), strict=True))
 
-    def __init__(self, trials: Trials) -> None:
-        self._trials = trials
-        self._greedy = trials.totals(trials.greedy)
-        self._importance = {
-            key: 1.0 if key[1] == "event_coref" else _OTHER_LAYERS for key in self._greedy
-        }
-        # A small corpus says less, so its score counts for less.
-        sources = [trial.source for trial in trials.trials]
-        self._sizes = {source: sources.count(source) for source in set(sources)}
-
-    def gain(self, source: str, ahead: LayerCounts, behind: LayerCounts) -> float:
-        """How much the corpus's scores rise if one document's counts change."""
-        changed = [layer for layer in ahead if ahead[layer] != behind[layer]]
-        return self._sizes[source] * sum(
-            self._importance[source, layer]
-            * (self._with(source, layer, ahead[layer]) - self._with(source, layer, behind[layer]))
-            for layer in changed
-        )
-
-    def protect_harmed_layers(self, weights: Weights) -> None:
-        for key, total in self._trials.totals(self._trials.counts(weights)).items():
-            if key[1] != "event_coref" and measure(key[1], total) < measure(
-                key[1], self._greedy[key]
-            ):
-                self._importance[key] *= 2
-
-    def _with(self, source: str, layer: Layer, counts: Counts) -> float:
-        return measure(layer, self._greedy[source, layer] + counts)
+    def try_move(self, name: str, change: float) -> bool:
+        """Keep it if the documents' gains exceed their standard error: one alone never does."""
+        value, rule = round(float(self.weights[name]) + change, 4), LIBRARY.get(name)
+        weights = self.weights | {name: max(value, 0.0) if rule and not rule.signed else value}
+        if weights == self.weights:
+            return False
+        touched = [trial for trial in self._counts if trial.grounds(name)]
+        decisions = self._trials.decide([(trial, weights) for trial in touched])
+        counts = {trial: trial.count(x) for trial, x in zip(touched, decisions, strict=True)}
+        gains = [self._objective.gain(x.item.source, counts[x], self._counts[x]) for x in touched]
+        self.solves += len(touched)
+        if sum(gains) <= math.hypot(*gains) + _NOISE:
+            return False
+        self.weights = weights
+        self._counts |= counts
+        return True

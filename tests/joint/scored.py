@@ -22,14 +22,16 @@ def joint(**config):
     return NLP.create_pipe("joint_mln", config=config)
 
 
-def scored_doc(text, triggers, links=None, entities=(), entity_links=None, arguments=None):
+def scored_doc(
+    text, triggers, links=None, entities=(), entity_links=None, arguments=None, kind="X"
+):
     """Mentions are named by id: "t3" is the word at 3, "t3-5" a span, "t3b" a second candidate.
 
     `triggers` and `arguments` give the probabilities of labels; the rest goes to None.
     """
     doc = NLP(text)
     chosen = _write_mentions(doc, "event_triggers", triggers, SUBTYPES)
-    fillers = _write_mentions(doc, "entity_mentions", {x: {"X": 0.9} for x in entities}, ["X"])
+    fillers = _write_mentions(doc, "entity_mentions", {x: {kind: 0.9} for x in entities}, [kind])
     _write_links(doc, "event_coref", list(triggers), links, chosen)
     _write_links(doc, "entity_coref", list(entities), entity_links, fillers)
     if arguments is not None:

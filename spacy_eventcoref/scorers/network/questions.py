@@ -8,6 +8,7 @@ import numpy as np
 
 from ...arrays import Bools, Ints, ranges
 from ...doc.layers import MENTIONS_OF, ChainLayer, MentionLayer
+from ...doc.lexicon import GENDERED
 from ...doc.reading import Reading
 from ...doc.scores import MentionScores
 from ...doc.tokens import is_among
@@ -33,12 +34,6 @@ EVENT_ROLES: Final = ("Cause", "Crime")
 
 _REACH: Final[dict[MentionLayer, int]] = {"entity_mentions": 4, "event_triggers": 2}
 _FILLERS_A_SIDE = 18
-_GENDERED = (
-    "he him his himself mr mr. sir lord king prince man boy father son brother husband uncle "
-    "spokesman chairman",
-    "she her hers herself ms ms. mrs mrs. miss lady queen princess woman girl mother daughter "
-    "sister wife aunt widow spokeswoman chairwoman",
-)
 
 candidate_words = WordCandidates(skip=[])
 antecedents = NearbyPairs(window=40)
@@ -161,8 +156,8 @@ def _agreement(table: ParsedTable, mentions: MentionScores, first: Ints, second:
     titles = np.column_stack([heads, before, table.neighbour(heads, -2)])
     titles = np.where(titles >= mentions.starts[:, None], titles, -1)
     gender = sum(
-        number * is_among(table.lower, *words.split())[titles].any(axis=1)
-        for number, words in enumerate(_GENDERED, start=1)
+        number * is_among(table.lower, *words)[titles].any(axis=1)
+        for number, words in enumerate(GENDERED, start=1)
     )
     given_name = np.where(is_among(table.pos[titles[:, 1]], "PROPN"), table.lower[before], 0)
     same_head = named_like[first] == named_like[second]

@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from ...arrays import Floats, Hashes, Ints
 from ...doc.tokens import TokenTable
 from ..classic.features.columns import Columns
-from .speakers import Speech
+from ...doc.speakers import Speech
 
 _PLAIN = str.maketrans("‘’“”", "''\"\"")
 

@@ -1,12 +1,12 @@
-"""Which words are quoted, and who probably speaks them. These are features, not decisions."""
+"""Which words are quoted, and who probably speaks them. This is evidence, and no decision."""
 
 import re
 from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Ints
-from ...doc.tokens import TokenTable, is_among
+from ..arrays import Ints
+from .tokens import TokenTable, is_among
 
 _OPENING, _CLOSING, _EITHER = ("“", "``", "「"), ("”", "」"), ('"', "''")
 _TURN = re.compile(r"^[ \t]*(?:[A-Z][\w.'’-]* ){0,3}([A-Z][\w.'’-]*) ?:(?=\s)", flags=re.M)

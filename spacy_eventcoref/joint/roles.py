@@ -1,0 +1,28 @@
+"""What a role's name tells of it, in our ontology and in those of ACE, ERE and PropBank."""
+
+from typing import Final
+
+_CIRCUMSTANCES: Final = ("time", "place", "location", "loc", "tmp")
+_COMPATIBLE: Final = (
+    {"person", "position"},
+    {"recipient", "beneficiary"},
+    {"buyer", "beneficiary"},
+    {"agent", "instrument"},
+    {"attacker", "instrument"},
+)
+
+
+def is_circumstance(role: str) -> bool:
+    return role.lower().removeprefix("argm-").startswith(_CIRCUMSTANCES)
+
+
+def is_toll(role: str) -> bool:
+    """Whether its count may rise from one report of an event to the next."""
+    return role.lower() == "victim"
+
+
+def are_opposed(first: str, second: str) -> bool:
+    """Whether one entity seldom fills both in one event."""
+    if first == second or is_circumstance(first) or is_circumstance(second):
+        return False
+    return {first.lower(), second.lower()} not in _COMPATIBLE

@@ -1,0 +1,1 @@
+"""The dates, counts and amounts that English phrases state. Strings in, values out."""
