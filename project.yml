@@ -128,10 +128,11 @@ commands:
     outputs: [training/en_trf]
 
   - name: en-evaluate
-    help: Score both English models on the test splits.
+    help: Score both English models on the test splits, and joint inference over three seeds.
     script:
       - python -m workflows.english_report training/en
       - python -m workflows.english_report training/en_trf
+      - python -m workflows.joint_gain training/en
 
   - name: en-package
     help: Build the library's wheel and the model's, and try them in a clean environment.

@@ -14,7 +14,6 @@ import spacy_eventcoref
 from spacy_eventcoref.doc.gold import TrainingDoc
 from spacy_eventcoref.doc.layers import MENTIONS_OF, Layer
 from spacy_eventcoref.joint.aligned import JointInputs
-from spacy_eventcoref.joint.decisions import greedy_decision
 from spacy_eventcoref.joint.library import LIBRARY, PAPER_WEIGHTS, STRUCTURE
 from spacy_eventcoref.metrics.significance import paired_bootstrap
 from spacy_eventcoref.training.corpus import Corpus
@@ -24,9 +23,9 @@ from spacy_eventcoref.training.trials import LayerCounts, Trials, Weights
 
 from .script import run
 
-TRIAL_WEIGHT: Final = 0.05
+TRIAL_WEIGHT: Final = 0.2
 """For a formula that the model does not use."""
-THRESHOLDS: Final = np.arange(0.25, 0.66, 0.05).round(2).tolist()
+THRESHOLDS: Final = np.arange(0.15, 0.66, 0.05).round(2).tolist()
 
 Documents = list[tuple[TrainingDoc, JointInputs]]
 Row = tuple[str, list[LayerCounts], list[LayerCounts]]
@@ -73,7 +72,7 @@ def study(
         label = f"Without `{name}`" if weight == 0 else f"With `{name}` at {weight}"
         yield f"{label}, against joint", trials.counts(weights | {name: weight}), full
     for layer in MEASURES:
-        if layer in trials.trials[0].layers:
+        if layer != "facts" and layer in trials.trials[0].layers:
             perfect = Trials(
                 [(x, with_gold(x, inputs, layer)) for x, inputs in held_out], joint.model()
             )
@@ -93,17 +92,11 @@ def variations(weights: Weights) -> Iterator[tuple[str, float]]:
 
 
 def retuned_greedy(dev: Trials, test: Trials) -> list[LayerCounts]:
-    """Greedy decoding with the trigger threshold, too, chosen for event coreference."""
+    """Greedy decoding with its settings chosen for event coreference alone, on this corpus."""
 
     def counts(trials: Trials, trigger: float, link: float, strategy: str) -> list[LayerCounts]:
-        found = []
-        for trial in trials.trials:
-            inputs = trial.problem.inputs
-            links = replace(inputs.links["event_coref"], threshold=link, strategy=strategy)
-            triggers = replace(inputs.triggers, threshold=trigger)
-            inputs = replace(inputs, triggers=triggers, links=inputs.links | {"event_coref": links})
-            found.append(trial.count(greedy_decision(inputs)))
-        return found
+        links = {"threshold": link, "strategy": strategy}
+        return trials.greedy_with({"event_triggers": {"threshold": trigger}, "event_coref": links})
 
     def quality(settings: tuple[float, float, str]) -> float:
         return measure("event_coref", sum(x["event_coref"] for x in counts(dev, *settings)))

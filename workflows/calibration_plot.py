@@ -9,7 +9,7 @@ import spacy_eventcoref
 from spacy_eventcoref.evaluation.facts import Verdict
 from spacy_eventcoref.formats.files import read_docs
 
-from .english_checks import annotate, dev_news, fact_verdicts
+from .english_checks import annotate, fact_verdicts
 from .script import run
 
 _SIDE, _LEFT, _TOP = 360, 60, 15
@@ -67,7 +67,7 @@ def main(model: str, output: Path, corpus: Path = Path("corpus")) -> None:
         name: fact_verdicts(dict(annotate(nlp, docs, mapping))["joint"], partial=bool(mapping))[0]
         for name, docs, mapping in (
             ("WikiEvents", wikievents, "wikievents"),
-            ("Dev news", dev_news(nlp, corpus), ""),
+            ("Test news", read_docs(corpus / "en-test.spacy", nlp.vocab), ""),
         )
     }
     output.write_text(plot(series), encoding="utf-8")

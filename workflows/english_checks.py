@@ -13,10 +13,10 @@ from spacy_eventcoref.doc.layers import Annotation, Mention, with_singletons
 from spacy_eventcoref.doc.projection import project
 from spacy_eventcoref.doc.state import read_meta
 from spacy_eventcoref.doc.unannotated import input_doc
-from spacy_eventcoref.evaluation.facts import Verdict, judge_facts, judge_names
+from spacy_eventcoref.evaluation.facts import FactKey, Verdict, judge_facts, judge_names
 from spacy_eventcoref.formats.files import read_docs
 from spacy_eventcoref.metrics.coreference import count_coreference
-from spacy_eventcoref.metrics.counts import count_matches, divide
+from spacy_eventcoref.metrics.counts import FactCounts, count_matches, divide
 
 from .english_mappings import ontology
 
@@ -90,6 +90,14 @@ def fact_figures(checked: list[Checked], *, partial: bool = True) -> dict[str, f
         "those right": _share(sure),
         "names right": _share([name for x in checked for name in judge_names(x.doc, x.gold)]),
     }
+
+
+def fact_scores(checked: list[Checked], *, partial: bool) -> dict[str, float]:
+    counts = (
+        FactKey(x.doc, x.gold, partial=partial).count(x.doc._.eventcoref.events) for x in checked
+    )
+    scores = sum(counts, FactCounts()).scores()
+    return {"facts right": scores["p"], "facts found": scores["r"], "fact F1": scores["f"]}
 
 
 def mention_figures(checked: list[Checked], mapping: str) -> dict[str, float]:

@@ -1,4 +1,4 @@
-"""The English model's figures. Those on test are all on labels made by people."""
+"""The English model's figures. Those on test are on labels made by people, but for "Test news"."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -30,15 +30,16 @@ Row = tuple[str, dict[str, float]]
 def checks(nlp: Language, corpus: Path) -> Iterator[Row]:
     """On the corpora that served for neither training nor tuning."""
     for title, name, mapping, measures in (
+        ("Test news", "en-test", "", partial(fact_figures, partial=False)),
         ("WikiEvents", "wikievents-dev", "wikievents", fact_figures),
         ("M2E2", "m2e2-test", "m2e2", partial(mention_figures, mapping="m2e2")),
         ("HiEve", "hieve-test", "", chain_figures),
     ):
         references = read_docs(corpus / f"{name}.spacy", nlp.vocab)
-        yield from _rows(title, measures, annotate(nlp, references, mapping))
+        yield from checked_rows(title, measures, annotate(nlp, references, mapping))
 
 
-def _rows(
+def checked_rows(
     title: str,
     measures: Callable[[list[Checked]], dict[str, float]],
     systems: Iterator[tuple[str, list[Checked]]],
@@ -48,36 +49,38 @@ def _rows(
         yield f"{title}: {figure}", {system: own[figure] for system, own in found.items()}
 
 
+def run_on(nlp: Language, corpus: Path, name: str, *gold: Layer) -> Run:
+    return predict(nlp, read_docs(corpus / f"{name}.spacy", nlp.vocab), gold=gold)
+
+
+def layer_row(title: str, done: Run, layer: Layer, figure: str, match: Any = "head") -> Row:
+    compared = score_run(done, match=match, compare=True)["compare"]
+    return title, {s: compared[s][layer][figure] for s in done.predictions[0].systems}
+
+
 def figures(nlp: Language, corpus: Path, split: str) -> Iterator[Row]:
-    def run_on(name: str, *gold: Layer) -> Run:
-        return predict(nlp, read_docs(corpus / f"{name}.spacy", nlp.vocab), gold=gold)
-
-    def row(title: str, done: Run, layer: Layer, figure: str, match: Any = "head") -> Row:
-        compared = score_run(done, match=match, compare=True)["compare"]
-        return title, {s: compared[s][layer][figure] for s in done.predictions[0].systems}
-
-    done = run_on(f"ecbplus-{split}", "event_triggers")
-    yield row("ECB+, gold mentions: event CoNLL", done, "event_coref", "conll")
-    done = run_on(f"ecbplus-{split}")
+    done = run_on(nlp, corpus, f"ecbplus-{split}", "event_triggers")
+    yield layer_row("ECB+, gold mentions: event CoNLL", done, "event_coref", "conll")
+    done = run_on(nlp, corpus, f"ecbplus-{split}")
     for match in ("head", "exact"):
-        yield row(f"ECB+, {match}: trigger F1", done, "event_triggers", "f", match)
-        yield row(f"ECB+, {match}: event CoNLL", done, "event_coref", "conll", match)
-    done = run_on(f"gvc-{split}")
-    yield row("GVC, head: trigger recall", done, "event_triggers", "r")
-    done = run_on(f"gvc-{split}", "event_triggers")
-    yield row("GVC, gold mentions: event CoNLL", done, "event_coref", "conll")
-    done = run_on(f"gum-{split}", "entity_mentions")
-    yield row("GUM, gold mentions: entity CoNLL", done, "entity_coref", "conll")
-    done = run_on(f"gum-{split}")
-    yield row("GUM, exact: entity mention F1", done, "entity_mentions", "f", "exact")
-    yield row("GUM, exact: entity CoNLL", done, "entity_coref", "conll", "exact")
+        yield layer_row(f"ECB+, {match}: trigger F1", done, "event_triggers", "f", match)
+        yield layer_row(f"ECB+, {match}: event CoNLL", done, "event_coref", "conll", match)
+    done = run_on(nlp, corpus, f"gvc-{split}")
+    yield layer_row("GVC, head: trigger recall", done, "event_triggers", "r")
+    done = run_on(nlp, corpus, f"gvc-{split}", "event_triggers")
+    yield layer_row("GVC, gold mentions: event CoNLL", done, "event_coref", "conll")
+    done = run_on(nlp, corpus, f"gum-{split}", "entity_mentions")
+    yield layer_row("GUM, gold mentions: entity CoNLL", done, "entity_coref", "conll")
+    done = run_on(nlp, corpus, f"gum-{split}")
+    yield layer_row("GUM, exact: entity mention F1", done, "entity_mentions", "f", "exact")
+    yield layer_row("GUM, exact: entity CoNLL", done, "entity_coref", "conll", "exact")
     if split == "test":
-        done = run_on("wikievents-dev", "entity_mentions")
-        yield row("WikiEvents, gold mentions: entity CoNLL", done, "entity_coref", "conll")
+        done = run_on(nlp, corpus, "wikievents-dev", "entity_mentions")
+        yield layer_row("WikiEvents, gold mentions: entity CoNLL", done, "entity_coref", "conll")
         yield from checks(nlp, corpus)
     elif (corpus / "en-dev.spacy").is_file():
         systems = annotate(nlp, dev_news(nlp, corpus))
-        yield from _rows("Dev news", partial(fact_figures, partial=False), systems)
+        yield from checked_rows("Dev news", partial(fact_figures, partial=False), systems)
 
 
 def main(

@@ -1,7 +1,7 @@
 """The evidence predicates that carry what one layer knows to another."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Final
 
 import numpy as np
@@ -83,7 +83,7 @@ class CrossEvidence:
         tolls = [column for column, role in enumerate(roles, start=1) if is_toll(role)]
         counted = fillers.entities[np.isin(fillers.roles, tolls)]
         may_rise = np.isin(np.arange(len(self._inputs.entities)), counted)
-        return self.of_entities(lambda *pair: self.entities.quantities_differ(*pair, may_rise))
+        return self.of_entities(partial(self.entities.quantities_differ, is_toll=may_rise))
 
     def opposed(self) -> Relation:
         roles, used = self._inputs.arguments.roles, np.unique(self._atoms.roles)

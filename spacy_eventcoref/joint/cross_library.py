@@ -34,6 +34,11 @@ _EVENTS: Final = (
         "SharedFiller(t1,t2,r) & EventPair(t1,t2) & EventCoref(t1,t2)",
         "the same entity fills the same role",
     ),
+    Rule(
+        "same_lemma",
+        "EventPair(t1,t2) & Lemma(t1,w) & Lemma(t2,w) & EventCoref(t1,t2)",
+        "the same word names both",
+    ),
     _two_events(
         "date_clash", f"{_SAME_ROLE} & Circumstance(r) & DatesDiffer(a1,a2)", "their dates clash"
     ),
@@ -103,6 +108,19 @@ _RIVALS = "Argument(t,a1,r) & Argument(t,a2,r) & a1 < a2 & Apart(a1,a2)"
 
 _FACTS: Final = (
     Rule("false_facts", "FalseFacts(t) => Trigger(t,None)", "doubtful, and its facts may be false"),
+    Rule(
+        "event_noun",
+        "Heads(t,a) & EntityType(a,'event') => !Trigger(t,None)",
+        "the word names an event",
+    ),
+    Rule("plain_modifier", "Modifies(t,a) => !Trigger(t,'Other')", "the word describes an entity"),
+    Rule(
+        "argument_bias",
+        "ArgumentPair(t,a) & !Argument(t,a,None)",
+        "doubtful, and nothing speaks against it",
+        signed=True,
+    ),
+    Rule("role_doubt", "RoleDoubt(t,a,r) => !Argument(t,a,r)", "it may have another role"),
     Rule(
         "argument_doubt",
         "ArgumentDoubt(t,a,r) => !Argument(t,a,r)",

@@ -111,7 +111,8 @@ def _clashes(actual: Outcome, other: Outcome | None, *, corefer: bool) -> list[s
     for found in actual.problem.grounded:
         if found.rule.clash:
             costs = found.weights(actual.weights[found.rule.name])
-            for row in np.flatnonzero(found.holds(joined) & ~found.holds(apart) & (costs < 0)):
+            violated = found.holds(joined) & ~found.holds(apart) & (costs < 0)
+            for row in np.flatnonzero(violated).tolist():
                 words = {name: _words(actual, found, name, row) for name in found.rule.sorts}
                 clashes.append((costs[row], found.rule.clash.format_map(words)))
     return list(dict.fromkeys(words for _, words in sorted(clashes)))

@@ -42,7 +42,7 @@ class Fillers:
 
     def together(self, first: Ints, second: Ints) -> Floats:
         """How likely two entity mentions corefer. Of a pair with no score, their chains decide."""
-        chained = (self._chains[first] == self._chains[second]).astype(np.float64)
+        chained: Floats = (self._chains[first] == self._chains[second]).astype(np.float64)
         if (table := self._inputs.links.get("entity_coref")) is None or not len(table.first):
             return chained
         rows = positions(self._keys, (np.maximum(first, second) << 32) + np.minimum(first, second))

@@ -19,7 +19,7 @@ from .decisions import write_decision
 from .evidence import DECIDED
 from .explanations import Explanation, explain
 from .inference import Model, Outcome, infer
-from .library import DEFAULT_WEIGHTS, LIBRARY, STRUCTURE
+from .library import DEFAULT_WEIGHTS, LIBRARY, RESERVED, STRUCTURE
 from .plausible import Floors
 from .report import make_report
 from .rules import HARD, Rule, Weight, check_weight
@@ -62,6 +62,9 @@ class JointMLN(Component):
         self._saved_rules: set[str] = set()
         self._warnings: set[str] = set()
         for rule_name, rule in rules.items():
+            if rule.keys() == {"weight"} and rule_name in LIBRARY:
+                self.weights[rule_name] = rule["weight"]
+                continue
             if "formula" not in rule or rule.keys() - {"formula", "weight"}:
                 raise InputError(f"The rule {rule_name!r} takes a `formula` and a `weight` only.")
             self._add(_users_rule(rule_name, rule["formula"]), rule.get("weight", HARD))
@@ -186,6 +189,6 @@ class JointMLN(Component):
 
 
 def _users_rule(name: str, formula: str) -> Rule:
-    if name in LIBRARY or any(name == rule.name for rule in STRUCTURE):
+    if name in RESERVED:
         raise InputError(f"{name!r} is a built-in formula. Give your rule another name.")
     return Rule(name, formula, f"the rule {name}", is_users=True)

@@ -90,13 +90,6 @@ _OPTIONAL: Final = (
     Rule("subtype_score", "SubtypeScore(t,p) & Trigger(t,p)", "the subtype's own score"),
     Rule("argument_score", "ArgumentScore(t,a,r) & Argument(t,a,r)", "the argument's own score"),
     Rule(
-        "argument_bias",
-        "ArgumentPair(t,a) & !Argument(t,a,None)",
-        "doubtful, and nothing speaks against it",
-        signed=True,
-    ),
-    Rule("role_doubt", "RoleDoubt(t,a,r) => !Argument(t,a,r)", "it may have another role"),
-    Rule(
         "argument_offset",
         "ArgumentGain(t) & Trigger(t,None)",
         "arguments are scored supposing a trigger",
@@ -180,17 +173,14 @@ _OPTIONAL: Final = (
         "triggers do not overlap",
     ),
     Rule(
-        "same_lemma",
-        "EventPair(t1,t2) & Lemma(t1,w) & Lemma(t2,w) & EventCoref(t1,t2)",
-        "the same word names both",
-    ),
-    Rule(
         "lemma_subtype",
         "NextSameLemma(t1,t2) & Trigger(t1,p) => Trigger(t2,p) | Trigger(t2,None)",
         "a word keeps its subtype within a text",
     ),
 )
 LIBRARY: Final = {rule.name: rule for rule in (*_OPTIONAL, *ACROSS_LAYERS)}
+RESERVED: Final = frozenset(rule.name for rule in (*STRUCTURE, *_OPTIONAL))
+"""Users' rules may have had the other names first, so such a rule replaces the built-in one."""
 
 PAPER_WEIGHTS: Final[dict[str, Weight]] = {
     "trigger_margin": 1.0,

@@ -97,7 +97,7 @@ class Traits:
 
     @cached_property
     def is_one_person(self) -> Bools:
-        return self._numbers == 1
+        return np.asarray(self._numbers == 1)
 
     @cached_property
     def is_reflexive(self) -> Bools:

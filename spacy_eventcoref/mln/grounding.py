@@ -97,7 +97,7 @@ class Partition(Relation):
 
 
 class Tested(Relation):
-    """Evidence on pairs, from a function of two columns. They are listed only if a join needs it."""
+    """Evidence on pairs, from a function of two columns. Only a join makes it list them."""
 
     def __init__(self, test: Callable[[Ints, Ints], Floats | Bools], things: Ints) -> None:
         self._test, self._things = test, things

@@ -28,7 +28,7 @@ class Objective:
             (source, layer): total.gold**0.5 * (_MODEL_LABELLED if source in made else 1)
             for (source, layer), total in self._greedy.items()
         }
-        self._shares = {
+        self._shares: dict[tuple[str, Judged], float] = {
             (source, layer): size / sum(x for (_, own), x in sizes.items() if own == layer)
             for (source, layer), size in sizes.items()
             if size

@@ -76,7 +76,8 @@ class Trial:
         """Entities take half of the time to write and read, and most steps leave them alone."""
         groups, fingerprint = inputs.reading.groups, _fingerprint(decision, "entity_coref")
         if fingerprint == self._written:
-            links = {x: table for x, table in inputs.links.items() if x != "entity_coref"}
+            links = dict(inputs.links)
+            links.pop("entity_coref", None)
             write_decision(replace(inputs, links=links), decision)
         else:
             write_decision(inputs, decision)
@@ -92,7 +93,7 @@ class Trials:
     """The documents that annotate something which the model decides. Each is grounded once."""
 
     def __init__(self, documents: Sequence[tuple[TrainingDoc, JointInputs]], model: Model) -> None:
-        self._work_limit = model.work_limit
+        self.model = model
         self.trials = [
             Trial(item, inputs, model, layers)
             for item, inputs in documents
@@ -116,7 +117,7 @@ class Trials:
         for start in range(0, len(tasks), _AT_ONCE):
             batch = tasks[start : start + _AT_ONCE]
             whole, places = join([trial.problem.network(weights) for trial, weights in batch])
-            values = solve(whole, self._work_limit).values
+            values = solve(whole, self.model.work_limit).values
             decisions += [
                 trial.problem.atoms.decision(values[atoms])
                 for (trial, _), atoms in zip(batch, places, strict=True)

@@ -14,7 +14,6 @@ from spacy.language import Language
 
 from ..doc.layers import Layer
 from ..joint.joint_mln import JointMLN
-from ..joint.library import LIBRARY
 from ..pipeline.component import Reader
 from ..pipeline.layer import LayerComponent
 from .objective import Objective
@@ -63,7 +62,7 @@ def tune_weights(
 
 def retune_components(nlp: Language, trials: Trials) -> bool:
     """Each chose its settings for its own layer. Choose them together, and say if any changed."""
-    components = {
+    components: dict[Layer, LayerComponent] = {
         pipe.layer: pipe
         for _, pipe in nlp.pipeline
         if isinstance(pipe, LayerComponent) and pipe.layer != "entity_mentions"
@@ -129,7 +128,7 @@ def learn_weights(
     while idle_rounds < _PATIENCE:
         before = search.weights
         for name in rng.permutation(list(steps)).tolist():
-            stride = steps[name] * 2 ** rng.uniform(-1, 1) * rng.choice([-1, 1])
+            stride = steps[name] * 2 ** rng.uniform(-1, 1) * int(rng.choice([-1, 1]))
             for change in (stride, -stride):
                 moves = 0
                 while search.solves < max_solves and search.try_move(name, change):
@@ -143,13 +142,14 @@ def learn_weights(
 class _Search:
     def __init__(self, trials: Trials, weights: Weights) -> None:
         self._trials, self._objective = trials, Objective(trials)
+        self._signed = {x.name for x in trials.model.rules if x.signed or x.is_users}
         self.weights, self.solves = weights, len(trials.trials)
         self._counts = dict(zip(trials.trials, trials.counts(weights), strict=True))
 
     def try_move(self, name: str, change: float) -> bool:
         """Keep it if the documents' gains exceed their standard error: one alone never does."""
-        value, rule = round(float(self.weights[name]) + change, 4), LIBRARY.get(name)
-        weights = self.weights | {name: max(value, 0.0) if rule and not rule.signed else value}
+        value = round(float(self.weights[name]) + change, 4)
+        weights = self.weights | {name: value if name in self._signed else max(value, 0.0)}
         if weights == self.weights:
             return False
         touched = [trial for trial in self._counts if trial.grounds(name)]

@@ -15,6 +15,7 @@ from spacy_eventcoref.joint.library import LIBRARY
 
 from .scored import joint, random_doc, scored_doc
 
+ATTACK = {"Attack": 0.9}
 seeds = st.integers(0, 2**32)
 EVERYTHING = {name: 0.3 for name, rule in LIBRARY.items() if not rule.from_margins}
 
@@ -91,7 +92,7 @@ def test_on_random_scores(formulas, check, seed):
 
 
 def test_a_link_too_unlikely_to_be_a_candidate_cannot_pay():
-    doc = scored_doc("hit hit", dict.fromkeys(["t0", "t1"], {"Attack": 0.9}), {("t0", "t1"): 0.2})
+    doc = scored_doc("hit hit", dict.fromkeys(["t0", "t1"], ATTACK), {("t0", "t1"): 0.2})
     why = joint(formulas={"trigger_score": 1, "event_bias": 1}).explain(doc, "t0", "t1")
     assert (why.corefer, why.cost) == (False, 0)
     assert "implausible_event_link" in str(why)
@@ -99,7 +100,7 @@ def test_a_link_too_unlikely_to_be_a_candidate_cannot_pay():
 
 def test_the_conflict_among_many_pins_is_found():
     ids = [f"t{number}" for number in range(30)]
-    doc = scored_doc("hit " * 30, dict.fromkeys(ids, {"Attack": 0.9}), {})
+    doc = scored_doc("hit " * 30, dict.fromkeys(ids, ATTACK), {})
     for place, first in enumerate(ids):
         for second in ids[:place]:
             doc._.eventcoref.pin(first, second, corefer=False)

@@ -8,9 +8,9 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ...arrays import Floats, Hashes, Ints
+from ...doc.speakers import Speech
 from ...doc.tokens import TokenTable
 from ..classic.features.columns import Columns
-from ...doc.speakers import Speech
 
 _PLAIN = str.maketrans("‘’“”", "''\"\"")
 
