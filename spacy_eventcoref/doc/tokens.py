@@ -1,6 +1,6 @@
 """A Doc's tokens as arrays."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from spacy.strings import get_string_id
@@ -16,6 +16,7 @@ _MAX_CHILDREN = 8
 _MAX_CLIMB = 6
 
 
+@lru_cache(maxsize=512)
 def string_ids(*strings: str) -> Hashes:
     """The values that stand for these strings in a token table."""
     return np.array([get_string_id(string) for string in strings], dtype=np.uint64)

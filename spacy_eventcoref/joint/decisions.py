@@ -7,16 +7,11 @@ import numpy as np
 from ..arrays import Ints
 from ..doc.layers import Annotation, Argument, Chain, ChainLayer, Mention
 from ..doc.pins import read_pins
-from ..doc.scores import as_score
+from ..doc.scores import MentionScores, as_score
 from ..doc.standing import find_standings
-from ..mln.indexing import best_of_groups
-from ..pipeline.greedy import (
-    choose_arguments,
-    choose_links,
-    choose_mentions,
-    choose_other_arguments,
-)
-from .aligned import JointInputs, chain_numbers
+from ..mln.indexing import best_of_groups, components
+from ..pipeline.greedy import choose_other_arguments, link_rows, mention_rows, role_columns
+from .aligned import JointInputs
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,24 +26,22 @@ class Decision:
 
 def greedy_decision(inputs: JointInputs) -> Decision:
     """What the components before joint inference chose."""
-    triggers = choose_mentions(inputs.triggers, nested=False)
-    entities = inputs.entity_mentions
-    subtype_of = {
-        trigger.id: 1 + inputs.triggers.labels.index(trigger.label) for trigger in triggers
-    }
-    table = inputs.arguments
-    role_of = {
-        (argument.trigger_id, argument.entity_id): 1 + table.roles.index(argument.role)
-        for argument in choose_arguments(table, triggers, entities)
-    }
-    pairs = zip(table.triggers.tolist(), table.entities.tolist(), strict=True)
-    roles = [role_of.get((table.trigger_ids[t], table.entity_ids[a]), 0) for t, a in pairs]
+    triggers, table = inputs.triggers, inputs.arguments
+    subtypes, rows = np.zeros(len(triggers), dtype=np.int64), mention_rows(triggers, nested=False)
+    subtypes[rows] = _best_columns(triggers)[rows]
+    labels = [None, *triggers.labels]
+    chosen = [labels[column] for column in subtypes.tolist()]
+    roles = role_columns(table, table.triggers, table.probabilities, chosen)
     chains = {}
     for layer, links in inputs.links.items():
-        found, _ = choose_links(links, triggers if layer == "event_coref" else entities)
-        chains[layer] = chain_numbers(links.ids, found)
-    subtypes = [subtype_of.get(mention_id, 0) for mention_id in inputs.triggers.ids]
-    return Decision(np.array(subtypes, dtype=np.int64), np.array(roles, dtype=np.int64), chains)
+        columns = subtypes if layer == "event_coref" else _best_columns(inputs.entities)
+        pairs = link_rows(links, columns - 1)
+        chains[layer] = components(len(columns), links.first[pairs], links.second[pairs])
+    return Decision(subtypes, roles, chains)
+
+
+def _best_columns(table: MentionScores) -> Ints:
+    return 1 + table.probabilities[:, 1:].argmax(axis=1) if len(table) else np.zeros(0, np.int64)
 
 
 def _best_links(inputs: JointInputs, decision: Decision, layer: ChainLayer) -> Ints:

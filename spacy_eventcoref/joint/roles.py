@@ -1,5 +1,6 @@
 """What a role's name tells of it, in our ontology and in those of ACE, ERE and PropBank."""
 
+from functools import cache
 from typing import Final
 
 _CIRCUMSTANCES: Final = ("time", "place", "location", "loc", "tmp")
@@ -21,6 +22,7 @@ def is_toll(role: str) -> bool:
     return role.lower() == "victim"
 
 
+@cache
 def are_opposed(first: str, second: str) -> bool:
     """Whether one entity seldom fills both in one event."""
     if first == second or is_circumstance(first) or is_circumstance(second):

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Final
 
 from ..errors import InputError
@@ -42,7 +42,7 @@ class Literal:
         return self.predicate.startswith("@")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Formula:
     """A conjunction: the formula itself or, for an implication, what violates it."""
 
@@ -54,6 +54,25 @@ class Formula:
     @property
     def is_implication(self) -> bool:
         return self.premise_count < len(self.literals)
+
+    @cached_property
+    def plan(self) -> tuple[tuple[Literal, bool], ...]:
+        """The literals in the order of grounding, each with whether it is joined or only tested.
+
+        They are joined in the order written, but tested as soon as their variables have values.
+        """
+        waiting, premises = list(self.literals), self.literals[: self.premise_count]
+        bound: set[str] = set()
+        steps = []
+        while waiting:
+            ready = [literal for literal in waiting if literal.variables <= bound]
+            sources = [literal for literal in waiting if literal.binds]
+            sources = [literal for literal in sources if literal in premises] or sources
+            literal = (ready or [x for x in sources if x.variables & bound] or sources)[0]
+            steps.append((literal, not ready))
+            bound |= literal.variables
+            waiting.remove(literal)
+        return tuple(steps)
 
 
 @lru_cache(maxsize=256)

@@ -169,21 +169,12 @@ class Groundings:
 def ground(
     formula: Formula, relations: Callable[[Literal], Relation], symbols: Symbols
 ) -> Groundings:
-    """Join in the order written, but test each literal as soon as its variables have values."""
     found = Groundings({}, [], np.ones(1))
-    waiting = list(formula.literals)
-    while waiting:
-        bound = found.bindings.keys()
-        if ready := [literal for literal in waiting if literal.variables <= bound]:
-            literal = ready[0]
-            found = _test(found, literal, relations, symbols)
-        else:
-            sources = [literal for literal in waiting if literal.binds]
-            premises = formula.literals[: formula.premise_count]
-            sources = [literal for literal in sources if literal in premises] or sources
-            literal = next((x for x in sources if x.variables & bound), sources[0])
+    for literal, is_joined in formula.plan:
+        if is_joined:
             found = _join(found, literal, relations(literal), symbols)
-        waiting.remove(literal)
+        else:
+            found = _test(found, literal, relations, symbols)
         if not len(found):
             empty = np.zeros(0, dtype=np.int64)
             names = {name for literal in formula.literals for name in literal.variables}
@@ -226,6 +217,8 @@ def _join(found: Groundings, literal: Literal, relation: Relation, symbols: Symb
             _keys([columns[name][rows] for name in shared]),
         )
         found, rows = found.select(left), rows[right]
+    elif not found.bindings and not found.literals:
+        found = Groundings({}, [], found.strengths.repeat(len(rows)))
     else:
         found, rows = (
             found.select(np.arange(len(found)).repeat(len(rows))),

@@ -12,6 +12,13 @@ STRATEGIES = ("best", "closest")
 
 
 def choose_mentions(scores: MentionScores, *, nested: bool) -> list[Mention]:
+    labels = scores.best_labels()
+    return [
+        scores.mention(row, labels[row]) for row in mention_rows(scores, nested=nested).tolist()
+    ]
+
+
+def mention_rows(scores: MentionScores, *, nested: bool) -> Ints:
     """The candidates above the threshold. Unless `nested`, the likelier of two overlapping wins.
 
     Two subtypes on the very same span, and spans that are certain, do not count as overlapping.
@@ -27,8 +34,7 @@ def choose_mentions(scores: MentionScores, *, nested: bool) -> list[Mention]:
                 owner.update(dict.fromkeys(range(*span), span))
                 kept.append(row)
         rows = np.sort(np.array(kept, dtype=np.int64))
-    labels = scores.best_labels()
-    return [scores.mention(row, labels[row]) for row in rows.tolist()]
+    return rows
 
 
 def choose_links(
@@ -38,14 +44,9 @@ def choose_links(
     label_numbers: dict[str, int] = {}
     label_of = {m.id: label_numbers.setdefault(m.label, len(label_numbers)) for m in mentions}
     labels = np.array([label_of.get(mention_id, -1) for mention_id in scores.ids], dtype=np.int64)
-    pairs = np.flatnonzero(scores.probabilities > scores.threshold)
-    earlier, later = labels[scores.first[pairs]], labels[scores.second[pairs]]
-    pairs = pairs[(earlier >= 0) & (later >= 0) & ((earlier == later) | (not scores.same_label))]
-    preference = scores.probabilities[pairs] if scores.strategy == "best" else scores.first[pairs]
-    pairs = pairs[np.lexsort((-scores.first[pairs], -preference, scores.second[pairs]))]
     chain_of: dict[int, Chain] = {}
     chains, link_scores = [], {}
-    for pair in pairs[group_starts(scores.second[pairs])]:
+    for pair in link_rows(scores, labels):
         first, second = int(scores.first[pair]), int(scores.second[pair])
         if first not in chain_of:
             chain_of[first] = [scores.ids[first]]
@@ -54,6 +55,16 @@ def choose_links(
         chain_of[second].append(scores.ids[second])
         link_scores[scores.ids[second]] = as_score(scores.probabilities[pair])
     return chains, link_scores
+
+
+def link_rows(scores: LinkScores, labels: Ints) -> Ints:
+    """The chosen pairs. `labels` numbers each candidate's label, and is -1 for no mention."""
+    pairs = np.flatnonzero(scores.probabilities > scores.threshold)
+    earlier, later = labels[scores.first[pairs]], labels[scores.second[pairs]]
+    pairs = pairs[(earlier >= 0) & (later >= 0) & ((earlier == later) | (not scores.same_label))]
+    preference = scores.probabilities[pairs] if scores.strategy == "best" else scores.first[pairs]
+    pairs = pairs[np.lexsort((-scores.first[pairs], -preference, scores.second[pairs]))]
+    return pairs[group_starts(scores.second[pairs])]
 
 
 def choose_arguments(
@@ -84,13 +95,26 @@ def choose_other_arguments(scores: ArgumentScores, triggers: list[Mention]) -> l
 def _roles(
     scores: ArgumentScores, trigger_rows: Ints, probabilities: Floats, triggers: list[Mention]
 ) -> Iterator[tuple[int, str, str, float]]:
-    """Each pair that passes, with its trigger's id and its likeliest role, if that is permitted."""
+    """Each pair that passes, with its trigger's id, its role and that role's score."""
     subtype_of = {trigger.id: trigger.label for trigger in triggers}
-    for pair in np.flatnonzero(1 - probabilities[:, 0] > scores.threshold).tolist():
-        trigger_id = scores.trigger_ids[trigger_rows[pair]]
-        if trigger_id not in subtype_of:
-            continue
-        column = probabilities[pair, 1:].argmax()
-        role = scores.roles[column]
-        if role in scores.subtype_roles.get(subtype_of[trigger_id], scores.roles):
-            yield pair, trigger_id, role, as_score(probabilities[pair, 1 + column])
+    subtypes = [subtype_of.get(trigger_id) for trigger_id in scores.trigger_ids]
+    columns = role_columns(scores, trigger_rows, probabilities, subtypes)
+    for pair in np.flatnonzero(columns).tolist():
+        column, trigger_id = columns[pair], scores.trigger_ids[trigger_rows[pair]]
+        yield pair, trigger_id, scores.roles[column - 1], as_score(probabilities[pair, column])
+
+
+def role_columns(
+    scores: ArgumentScores, trigger_rows: Ints, probabilities: Floats, subtypes: list[str | None]
+) -> Ints:
+    """For each pair, the column of its likeliest role if it passes and may have that, else 0."""
+    columns = np.zeros(len(probabilities), dtype=np.int64)
+    pairs = np.flatnonzero(1 - probabilities[:, 0] > scores.threshold)
+    best = probabilities[pairs, 1:].argmax(axis=1).tolist() if len(pairs) else []
+    for pair, trigger, role in zip(pairs.tolist(), trigger_rows[pairs].tolist(), best, strict=True):
+        subtype = subtypes[trigger]
+        if subtype is not None and scores.roles[role] in scores.subtype_roles.get(
+            subtype, scores.roles
+        ):
+            columns[pair] = 1 + role
+    return columns
