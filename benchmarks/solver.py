@@ -43,6 +43,7 @@ def main(
     apart = share_of_pipeline(nlp, texts)
     joined_articles(nlp, texts, apart)
     hardest_document(nlp, gum_texts)
+    many_pins(nlp, "\n\n".join(texts[:3]))
     for text in gum_texts[:full]:
         against_full_grounding(nlp, text, mentions)
 
@@ -111,6 +112,19 @@ def hardest_document(nlp: Language, texts: list[str]) -> None:
         f"{len(docs)} GUM documents: median {1000 * median(times):.0f} ms, the slowest "
         f"{max(times) / median(times):.1f} times that; {optimal} proven optimal"
     )
+
+
+def many_pins(nlp: Language, text: str, count: int = 1215) -> None:
+    """Pin events apart. One pin is false, so that all of them have to be enforced."""
+    joint, doc = nlp.get_pipe(JOINT), nlp(text)
+    free, _ = timed(joint, doc, repeats=3)
+    found = doc._.eventcoref
+    longest = max(found.events, key=lambda event: len(event.mentions))
+    pairs = [*combinations([event.mentions[0] for event in found.events], 2)][: count - 1]
+    for first, second in [longest.mentions[:2], *pairs]:
+        found.pin(first, second, corefer=False)
+    pinned, _ = timed(joint, doc, repeats=3)
+    print(f"{len(found.pins)} pins: {1000 * pinned:.0f} ms, {pinned / free:.1f} times a free solve")
 
 
 def against_full_grounding(nlp: Language, text: str, mentions: int) -> None:

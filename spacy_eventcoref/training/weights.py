@@ -23,7 +23,7 @@ from .trials import Trials, Weights
 
 logger = logging.getLogger("spacy")
 
-_PATIENCE: Final = 2
+_PATIENCE: Final = 3
 _NOISE: Final = 1e-12
 
 
@@ -128,7 +128,9 @@ def learn_weights(
     while idle_rounds < _PATIENCE:
         before = search.weights
         for name in rng.permutation(list(steps)).tolist():
-            stride = steps[name] * 2 ** rng.uniform(-1, 1) * int(rng.choice([-1, 1]))
+            # After a round with no move, longer strides may get off the plateau.
+            size = steps[name] * 2 ** (idle_rounds + rng.uniform(-1, 1))
+            stride = size * int(rng.choice([-1, 1]))
             for change in (stride, -stride):
                 moves = 0
                 while search.solves < max_solves and search.try_move(name, change):

@@ -164,3 +164,17 @@ def test_a_phrase_for_a_head_word_gets_a_warning():
 def test_every_name_in_a_predicate_has_a_kind():
     counts = {name: sorts.count("name") for name, sorts in SIGNATURES.items() if "name" in sorts}
     assert counts == {name: len(kinds) for name, kinds in KINDS.items()}
+
+
+def test_a_rule_of_yours_replaces_a_newer_built_in_formula_of_its_name():
+    doc = scored_doc("hit hit", {"t0": {"Attack": 0.9}, "t1": {"Attack": 0.9}}, {("t0", "t1"): 0.9})
+    solver = joint(formulas={"trigger_score": 1, "event_pairs": 1, "date_clash": 1})
+    solver.add_rule("date_clash", "Word(t1,w) & Word(t2,w) => !EventCoref(t1,t2)")
+    assert len(events(solver(doc))) == 2
+    with pytest.raises(InputError, match="built-in"):
+        solver.add_rule("event_pairs", "Word(t1,w) & Word(t2,w) => !EventCoref(t1,t2)")
+
+
+@pytest.mark.parametrize("name", ["event_noun", "plain_modifier"])
+def test_the_rules_of_earlier_english_configs_still_take_a_weight(name):
+    assert joint(rules={name: {"weight": 0.2}}).model().weights[name] == 0.2

@@ -230,3 +230,9 @@ def test_a_long_text_is_scored_in_parts_without_losing_a_pair(english, story, mo
     monkeypatch.setattr("spacy_eventcoref.scorers.classic.pair_scorer._PAIRS_AT_ONCE", 200)
     assert len(whole) > 600
     assert linker.predict(doc).probabilities == pytest.approx(whole, abs=1e-4)
+
+
+def test_an_explanation_names_the_dates_that_keep_two_events_apart(english):
+    doc = english("A flood killed five on Tuesday. A flood killed 220,000 in 2004.")
+    why = english.get_pipe("joint_mln").explain(doc, doc[2], doc[9])
+    assert "kept apart: Time 2004 against Tuesday" in str(why)
