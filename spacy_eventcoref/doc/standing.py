@@ -80,12 +80,14 @@ def _to_anchors(table: LinkScores, anchor_of: Ints, pinned: list[list[int]]) -> 
     probabilities = np.append(np.ones(len(sure)), table.probabilities[inside])
     _, kept = np.unique(pairs[:, 0] * size + pairs[:, 1], return_index=True)
     (first, second), probabilities = pairs[kept].T, probabilities[kept]
-    if not len(kept):
-        return np.where(anchor_of == np.arange(size), 1.0, 0.0)
-    costs = csr_matrix((-np.log(probabilities.clip(1e-9, 1 - 1e-9)), (first, second)), (size, size))
-    reached: Floats = np.exp(-dijkstra(costs, False, np.unique(anchor_of), min_only=True))
+    reached: Floats = np.where(anchor_of == np.arange(size), 1.0, np.nan)
     is_free = ~np.isin(anchor_of[first], anchor_of[sure])
     for own, other in ((first, second), (second, first)):
         direct = is_free & (anchor_of[own] == other)
         reached[own[direct]] = probabilities[direct]
+    if (far := np.isnan(reached)).any():
+        lengths = -np.log(probabilities.clip(1e-9, 1 - 1e-9))
+        rows = first.searchsorted(np.arange(size + 1))
+        costs = csr_matrix((lengths, second, rows), (size, size))
+        reached[far] = np.exp(-dijkstra(costs, False, np.unique(anchor_of), min_only=True))[far]
     return reached
