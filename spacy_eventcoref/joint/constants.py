@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..mln.formulas import COMPARISONS, Constant, Literal
 from .aligned import JointInputs
 from .evidence import POLARITIES
-from .roles import is_circumstance
+from .roles import is_circumstance, is_time
 from .rules import Rule
 
 KINDS: Final = {
@@ -27,6 +27,7 @@ KINDS: Final = {
     "Permits": ("subtype", "role"),
     "Identifying": ("identifying role",),
     "Circumstance": ("time or place role",),
+    "Temporal": ("time role",),
 }
 """What the last arguments of each predicate name."""
 
@@ -47,6 +48,7 @@ def model_values(inputs: JointInputs, identifying: Sequence[str] | None) -> dict
     if not inputs.arguments_given:
         values["role"] = roles = inputs.arguments.roles
         values["time or place role"] = [role for role in roles if is_circumstance(role)]
+        values["time role"] = [role for role in roles if is_time(role)]
         others = [role for role in roles if not is_circumstance(role)]
         values["identifying role"] = others if identifying is None else list(identifying)
     return values

@@ -40,7 +40,7 @@ _EVENTS: Final = (
         "the same word names both",
     ),
     _two_events(
-        "date_clash", f"{_SAME_ROLE} & Circumstance(r) & DatesDiffer(a1,a2)", "their dates clash"
+        "date_clash", f"{_SAME_ROLE} & Temporal(r) & DatesDiffer(a1,a2)", "their dates clash"
     ),
     _two_events(
         "quantity_clash",

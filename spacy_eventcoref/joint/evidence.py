@@ -14,7 +14,7 @@ from ..mln.indexing import best_of_groups, matches, totals
 from .atoms import Atoms
 from .cross_evidence import CrossEvidence
 from .link_evidence import LinkEvidence
-from .roles import is_circumstance
+from .roles import is_circumstance, is_time
 from .traits import Traits
 
 Sort: TypeAlias = Literal["trigger", "entity", "name"]
@@ -255,6 +255,7 @@ _EVIDENCE: Final[dict[str, _Entry]] = {
         (_N,),
         lambda e: e.listed([*filter(is_circumstance, e.inputs.arguments.roles)]),
     ),
+    "Temporal": ((_N,), lambda e: e.listed([*filter(is_time, e.inputs.arguments.roles)])),
     "TriggerScore": ((_T,), _trigger_score),
     "SubtypeScore": ((_T, _N), _subtype_score),
     "TriggerMargin": ((_T, _N), partial(_margins, predicate="Trigger")),

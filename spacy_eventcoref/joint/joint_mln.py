@@ -25,6 +25,14 @@ from .report import make_report
 from .rules import HARD, Rule, Weight, check_weight
 
 
+class _Weights(dict[str, Weight]):
+    def __missing__(self, name: str) -> Weight:
+        """A built-in formula that the config leaves out has the weight 0."""
+        if name not in LIBRARY:
+            raise KeyError(name)
+        return 0.0
+
+
 class JointMLN(Component):
     """Decides triggers, arguments, entity chains and event chains together, from their scores.
 
@@ -56,7 +64,9 @@ class JointMLN(Component):
         self.floors = Floors(link_floor, label_floor)
         self.work_limit = work_limit
         self.time_limit = time_limit
-        self.weights: dict[str, Weight] = dict(DEFAULT_WEIGHTS if formulas is None else formulas)
+        self.weights: dict[str, Weight] = _Weights(
+            DEFAULT_WEIGHTS if formulas is None else formulas
+        )
         """By the name of the formula or rule. You may change them; 0 turns one off."""
         self._rules: dict[str, Rule] = {}
         self._saved_rules: set[str] = set()
@@ -139,7 +149,7 @@ class JointMLN(Component):
         added = self._rules.keys() - self._configured_rules
         return {
             "configured": self.configured,
-            "weights": self.weights,
+            "weights": dict(self.weights),
             "rules": {name: rule.text for name, rule in self._rules.items() if name in added},
         }
 

@@ -3,7 +3,8 @@
 from functools import cache
 from typing import Final
 
-_CIRCUMSTANCES: Final = ("time", "place", "location", "loc", "tmp")
+_TIMES: Final = ("time", "tmp")
+_PLACES: Final = ("place", "loc")
 _COMPATIBLE: Final = (
     {"person", "position"},
     {"recipient", "beneficiary"},
@@ -13,8 +14,12 @@ _COMPATIBLE: Final = (
 )
 
 
+def is_time(role: str) -> bool:
+    return role.lower().removeprefix("argm-").startswith(_TIMES)
+
+
 def is_circumstance(role: str) -> bool:
-    return role.lower().removeprefix("argm-").startswith(_CIRCUMSTANCES)
+    return role.lower().removeprefix("argm-").startswith(_TIMES + _PLACES)
 
 
 def is_toll(role: str) -> bool:

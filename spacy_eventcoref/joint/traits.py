@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import product
 from typing import Final, TypeVar
 
 import numpy as np
@@ -36,15 +37,14 @@ class Traits:
     def names_differ(self, first: Ints, second: Ints) -> Bools:
         """Two people's names that the text never gives together."""
         names = self._personal_names
+        together = {pair for name in {*names.values()} for pair in product(name, name)}
 
         def differ(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
             place = 0 if one[-1] == other[-1] else -1
-            return not any(one[place] in name and other[place] in name for name in known)
+            return (one[place], other[place]) not in together
 
-        known = {*names.values()}
-        return _compare(
-            names.get, np.isin(np.arange(len(self._heads)), [*names]), first, second, differ
-        )
+        is_named = np.isin(np.arange(len(self._heads)), [*names])
+        return _compare(names.get, is_named, first, second, differ)
 
     def contrast(self, first: Ints, second: Ints) -> Bools:
         """The later one is "another" or "the second", and the earlier one is not."""

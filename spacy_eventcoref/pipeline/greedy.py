@@ -64,7 +64,7 @@ def link_rows(scores: LinkScores, labels: Ints) -> Ints:
     pairs = pairs[(earlier >= 0) & (later >= 0) & ((earlier == later) | (not scores.same_label))]
     preference = scores.probabilities[pairs] if scores.strategy == "best" else scores.first[pairs]
     pairs = pairs[np.lexsort((-scores.first[pairs], -preference, scores.second[pairs]))]
-    return pairs[group_starts(scores.second[pairs])]
+    return np.asarray(pairs[group_starts(scores.second[pairs])])
 
 
 def choose_arguments(

@@ -178,3 +178,4 @@ def test_a_rule_of_yours_replaces_a_newer_built_in_formula_of_its_name():
 @pytest.mark.parametrize("name", ["event_noun", "plain_modifier"])
 def test_the_rules_of_earlier_english_configs_still_take_a_weight(name):
     assert joint(rules={name: {"weight": 0.2}}).model().weights[name] == 0.2
+    assert joint().weights[name] == 0
