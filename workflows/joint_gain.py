@@ -11,6 +11,7 @@ from spacy.language import Language
 from spacy.util import load_config
 
 import spacy_eventcoref
+from spacy_eventcoref.doc.layers import LAYERS
 from spacy_eventcoref.formats.files import read_docs
 from spacy_eventcoref.training.corpus import Corpus
 
@@ -50,7 +51,8 @@ def main(
         if seed:
             joint = nlp.get_pipe("joint_mln")
             joint.initialize(list, nlp=nlp, **(settings | {"seed": seed}))
-            typer.echo(f"Seed {seed}: {joint.weights}", err=True)
+            tuned = {layer: nlp.get_pipe(layer).tuned for layer in LAYERS}
+            typer.echo(f"Seed {seed}: {tuned} {joint.weights}", err=True)
         runs.append(dict(figures(nlp, corpus)))
     typer.echo("| | Greedy | Joint less greedy | By seed |\n|---|---:|---:|---|")
     for title in runs[0]:

@@ -117,7 +117,7 @@ _FACTS: Final = (
     Rule(
         "argument_bias",
         "ArgumentPair(t,a) & !Argument(t,a,None)",
-        "doubtful, and nothing speaks against it",
+        "its score is close to the threshold",
         signed=True,
     ),
     Rule("role_doubt", "RoleDoubt(t,a,r) => !Argument(t,a,r)", "it may have another role"),

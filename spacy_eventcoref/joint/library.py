@@ -84,7 +84,7 @@ _OPTIONAL: Final = (
     Rule(
         "trigger_bias",
         "Candidate(t) & !Trigger(t,None)",
-        "doubtful, and nothing supports it",
+        "its score is close to the threshold",
         signed=True,
     ),
     Rule("subtype_score", "SubtypeScore(t,p) & Trigger(t,p)", "the subtype's own score"),
