@@ -128,8 +128,9 @@ class Traits:
 
     @cached_property
     def _is_list(self) -> Bools:
-        conjunct = self._table.child(self._heads, "conj")
-        return np.asarray((conjunct > self._heads) & (conjunct < self._mentions.ends))
+        """Any "and" will do, since the parser often misplaces it among long titles."""
+        passed = np.append(0, is_among(self._table.lower, "and", "or").cumsum())
+        return np.asarray(passed[self._mentions.ends] > passed[self._mentions.starts])
 
     @cached_property
     def _numbers(self) -> Ints:

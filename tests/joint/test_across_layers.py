@@ -140,6 +140,7 @@ def test_another_event_is_a_new_one(parse, second, count):
         ("one_gender", "[Ada King] left. Then [she] came.", False),
         ("one_number", "[The workers] left. Then [he] came.", True),
         ("one_number", "[The crew] left. Then [they] came.", False),
+        ("one_number", "[Pilot Ada Moen and Dutch co-pilot Ida Berg] left. [They] ran.", False),
         ("one_name", "We met [Ada Moen]. Then [Ida Moen] came.", True),
         ("one_name", "We met [Ada Moen]. Then [Mr Berg] came.", True),
         ("one_name", "We met [Ada Moen]. Then [President Moen] came.", False),
