@@ -32,7 +32,8 @@ TITLES: Final = _words(
     "ceo coach pope bishop reverend rev sheikh emperor dame jr sr"
 )
 FIRST_PERSON: Final = _words("i me my mine myself")
-PLURAL_PRONOUNS: Final = _words("we us our ours ourselves they them their theirs themselves")
+WE: Final = _words("we us our ours ourselves")
+THEY: Final = _words("they them their theirs themselves")
 REFLEXIVES: Final = _words("myself yourself himself herself itself ourselves themselves")
 ORDINALS: Final = _words("first second third fourth fifth")
 OTHERS: Final = _words("another other others separate previous earlier prior similar additional")

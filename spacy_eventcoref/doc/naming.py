@@ -8,6 +8,7 @@ from spacy.tokens import Doc, Token
 
 from .heads import head_of
 from .layers import Mention
+from .lexicon import FIRST_PERSON, THEY, WE
 
 SURE: Final = 0.85
 """The probability of a link from which a name is shown in place of the text's words."""
@@ -15,12 +16,11 @@ SURE: Final = 0.85
 _SURE_OF_A_GROUP = 0.9
 _SINGULAR = frozenset(
     (
-        *("i", "me", "my", "mine", "myself", "he", "him", "his", "himself"),
+        *FIRST_PERSON,
+        *("he", "him", "his", "himself"),
         *("she", "her", "hers", "herself", "it", "its", "itself", "there"),
     )
 )
-_THEY = frozenset(("they", "them", "their", "theirs", "themselves"))
-_WE = frozenset(("we", "us", "our", "ours", "ourselves"))
 _ARTICLES = frozenset(("a", "an", "another", "some", "any", "this", "that", "these", "those"))
 PEOPLE: Final = ("person", "PER", "PERSON")
 _LONG_MENTION = 6
@@ -77,10 +77,10 @@ def main_mention(doc: Doc, chain: Sequence[Mention], names: Collection[str]) -> 
 def may_replace(head: Token, probability: float, *, by_name: bool) -> bool:
     """Whether an entity's main mention is shown for the mention with this head."""
     word = head.lower_ if is_pronoun(head) else ""
-    if word in _WE:
+    if word in WE:
         # Even a sure link only tells for whom the speaker speaks, not who is meant.
         return False
-    if word in _THEY:
+    if word in THEY:
         return probability >= _SURE_OF_A_GROUP
     return probability >= SURE and (by_name or word in _SINGULAR)
 

@@ -79,11 +79,15 @@ class MentionScores:
         shares: Floats = labelled / (labelled.sum(axis=1, keepdims=True) + np.float32(1e-9))
         return shares
 
+    def best_columns(self) -> Ints:
+        """The column of each candidate's likeliest label, supposing that it is a mention."""
+        if not len(self):
+            return np.zeros(0, dtype=np.int64)
+        return np.asarray(1 + self.probabilities[:, 1:].argmax(axis=1))
+
     def best_labels(self) -> list[str]:
         """Each candidate's likeliest label, supposing that it is a mention."""
-        if not len(self):
-            return []
-        return [self.labels[column] for column in self.probabilities[:, 1:].argmax(axis=1)]
+        return [self.labels[column - 1] for column in self.best_columns().tolist()]
 
     def rows_of_words(self, size: int) -> Ints:
         """For each token, the shortest mention that it heads, else one whose head is near, or -1.

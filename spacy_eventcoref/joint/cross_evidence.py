@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import Final
 
 import numpy as np
 
@@ -11,11 +10,9 @@ from ..mln.grounding import Relation, Tested
 from ..mln.indexing import matches, totals
 from .atoms import Atoms
 from .decisions import Decision, greedy_decision
-from .fillers import SURELY_APART, SURELY_TOGETHER, Comparisons, Fillers
+from .fillers import SURELY_APART, SURELY_TOGETHER, Fillers
 from .roles import are_opposed, is_toll
 from .traits import Traits
-
-_NO_ROWS: Final = np.zeros(0, dtype=np.int64)
 
 
 class CrossEvidence:
@@ -48,12 +45,11 @@ class CrossEvidence:
         return Relation(columns, strengths=fillers.probabilities)
 
     def shared_filler(self) -> Relation:
-        (pairs, earlier, later), strengths = self._shared
-        roles = self._fillers.roles
-        kept = roles[earlier] == roles[later]
-        columns = [ends[pairs[kept]] for ends in self._event_pairs]
-        columns.append(self._atoms.role_symbols[roles[earlier[kept]]])
-        return Relation(columns, strengths=strengths[kept])
+        pairs = self._atoms.pairs.get("event_coref")
+        first, second = (pairs.first, pairs.second) if pairs else np.zeros((2, 0), dtype=np.int64)
+        rows, roles, strengths = self._fillers.shared(first, second)
+        columns = [first[rows], second[rows], self._atoms.role_symbols[roles]]
+        return Relation(columns, strengths=strengths)
 
     def together(self) -> Relation:
         def test(first: Ints, second: Ints) -> Floats:
@@ -119,10 +115,7 @@ class CrossEvidence:
             ends = table.first[likely], table.second[likely]
             own, links = matches(triggers, np.concatenate(ends))
             partners = np.concatenate(ends[::-1])[links]
-            rows, other = matches(
-                (partners << 32) + atoms.roles[own],
-                (fillers.triggers.astype(int) << 32) + fillers.roles,
-            )
+            rows, other = fillers.of_roles(partners, atoms.roles[own])
             found = (
                 np.tile(table.probabilities[likely], 2)[links[rows]] * fillers.probabilities[other]
             )
@@ -150,12 +143,3 @@ class CrossEvidence:
         inputs = self._inputs
         given = inputs.given_chains.get("entity_coref")
         return Fillers(inputs, self.greedy.chains["entity_coref"] if given is None else given)
-
-    @cached_property
-    def _event_pairs(self) -> tuple[Ints, Ints]:
-        pairs = self._atoms.pairs.get("event_coref")
-        return (pairs.first, pairs.second) if pairs else (_NO_ROWS, _NO_ROWS)
-
-    @cached_property
-    def _shared(self) -> tuple[Comparisons, Floats]:
-        return self._fillers.shared(self._fillers.compare(*self._event_pairs))

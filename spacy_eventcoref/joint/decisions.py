@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Ints
 from ..doc.layers import Annotation, Argument, Chain, ChainLayer, Mention
 from ..doc.pins import read_pins
-from ..doc.scores import MentionScores, as_score
+from ..doc.scores import as_score
 from ..doc.standing import find_standings
 from ..mln.indexing import best_of_groups, components
 from ..pipeline.greedy import choose_other_arguments, link_rows, mention_rows, role_columns
@@ -28,20 +28,16 @@ def greedy_decision(inputs: JointInputs) -> Decision:
     """What the components before joint inference chose."""
     triggers, table = inputs.triggers, inputs.arguments
     subtypes, rows = np.zeros(len(triggers), dtype=np.int64), mention_rows(triggers, nested=False)
-    subtypes[rows] = _best_columns(triggers)[rows]
+    subtypes[rows] = triggers.best_columns()[rows]
     labels = [None, *triggers.labels]
     chosen = [labels[column] for column in subtypes.tolist()]
     roles = role_columns(table, table.triggers, table.probabilities, chosen)
     chains = {}
     for layer, links in inputs.links.items():
-        columns = subtypes if layer == "event_coref" else _best_columns(inputs.entities)
+        columns = subtypes if layer == "event_coref" else inputs.entities.best_columns()
         pairs = link_rows(links, columns - 1)
         chains[layer] = components(len(columns), links.first[pairs], links.second[pairs])
     return Decision(subtypes, roles, chains)
-
-
-def _best_columns(table: MentionScores) -> Ints:
-    return 1 + table.probabilities[:, 1:].argmax(axis=1) if len(table) else np.zeros(0, np.int64)
 
 
 def _best_links(inputs: JointInputs, decision: Decision, layer: ChainLayer) -> Ints:

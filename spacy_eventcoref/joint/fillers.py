@@ -5,7 +5,7 @@ split an event. Evidence leaves it no such way out.
 """
 
 from functools import cached_property
-from typing import Final, NamedTuple
+from typing import Final
 
 import numpy as np
 
@@ -17,13 +17,6 @@ _LIKELY: Final = 0.45
 SURELY_APART: Final = 0.2
 SURELY_TOGETHER: Final = 0.7
 """Between these two, an entity link is doubtful."""
-
-
-class Comparisons(NamedTuple):
-    pairs: Ints
-    earlier: Ints
-    later: Ints
-    """These two are rows of `Fillers`."""
 
 
 class Fillers:
@@ -52,21 +45,20 @@ class Fillers:
         """The entity mentions whose chain holds a marked one."""
         return np.isin(self._chains, self._chains[marked])
 
-    def compare(self, first: Ints, second: Ints) -> Comparisons:
-        """Each filler of the first trigger of a pair with each filler of its second."""
+    def shared(self, first: Ints, second: Ints) -> tuple[Ints, Ints, Floats]:
+        """The pairs of triggers that have one entity in a role, that role, and the surest sign."""
         pairs, earlier = matches(first, self.triggers)
-        rows, later = matches(second[pairs], self.triggers)
-        return Comparisons(pairs[rows], earlier[rows], later)
+        rows, later = self.of_roles(second[pairs], self.roles[earlier])
+        pairs, earlier = pairs[rows], earlier[rows]
+        together = self.together(self.entities[earlier], self.entities[later])
+        strengths = together * self.probabilities[earlier] * self.probabilities[later]
+        sure = np.flatnonzero(together >= SURELY_TOGETHER)
+        best = sure[best_of_groups((pairs[sure] << 32) + self.roles[later[sure]], strengths[sure])]
+        return pairs[best], self.roles[later[best]], strengths[best]
 
-    def shared(self, found: Comparisons) -> tuple[Comparisons, Floats]:
-        """For each pair and two roles, the surest sign that one entity fills both."""
-        together = self.together(self.entities[found.earlier], self.entities[found.later])
-        rows = np.flatnonzero(together >= SURELY_TOGETHER)
-        pairs, earlier, later = (column[rows] for column in found)
-        strengths = together[rows] * self.probabilities[earlier] * self.probabilities[later]
-        keys = (pairs << 32) + (self.roles[earlier] << 16) + self.roles[later]
-        best = best_of_groups(keys, strengths)
-        return Comparisons(pairs[best], earlier[best], later[best]), strengths[best]
+    def of_roles(self, triggers: Ints, roles: Ints) -> tuple[Ints, Ints]:
+        """Each position in the two columns, with each filler of that trigger and role."""
+        return matches((triggers << 32) + roles, (self.triggers << 32) + self.roles)
 
     @cached_property
     def _keys(self) -> Ints:

@@ -136,7 +136,7 @@ class Traits:
     def _numbers(self) -> Ints:
         """1 for one person, -1 for several things or people, else 0."""
         tags = self._table.tag[self._heads]
-        several = is_among(tags, "NNS") | is_among(self._words, *lexicon.PLURAL_PRONOUNS)
+        several = is_among(tags, "NNS") | is_among(self._words, *lexicon.WE, *lexicon.THEY)
         one = is_among(self._words, *lexicon.FIRST_PERSON) | (self._genders != 0)
         one |= is_among(tags, "NNP") & self._is_person & ~self._is_list
         return np.where(several, -1, one)

@@ -39,9 +39,13 @@ def measure(layer: Judged, counts: Counts) -> float:
     return float(counts.scores()[MEASURES[layer]])
 
 
+def has_subtypes(item: TrainingDoc, trigger_labels: Sequence[str]) -> bool:
+    return {trigger.label for trigger in item.gold.triggers} <= set(trigger_labels)
+
+
 def key_of(item: TrainingDoc, trigger_labels: Sequence[str]) -> Key:
     """Scores by head, and by subtype too if the gold uses the model's subtypes."""
-    typed = {trigger.label for trigger in item.gold.triggers} <= set(trigger_labels)
+    typed = has_subtypes(item, trigger_labels)
     return Key(item.reference, item.doc, Rules(match="head", typed=typed))
 
 

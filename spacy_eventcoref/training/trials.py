@@ -19,7 +19,7 @@ from ..joint.rules import Weight
 from ..metrics.counts import Counts
 from ..mln.network import join
 from ..mln.solver import solve
-from .thresholds import Judged, can_judge, key_of
+from .thresholds import Judged, can_judge, has_subtypes, key_of
 
 Weights: TypeAlias = dict[str, Weight]
 Settings: TypeAlias = Mapping[Layer, Mapping[str, Any]]
@@ -60,11 +60,12 @@ class Trial:
         for layer in self.layers:
             # The threshold also decides the fillers that are no entity mention.
             key = layer, _fingerprint(decision, layer), inputs.arguments.threshold
-            if key not in self._counted and layer == "facts":
-                self._counted[key] = self._facts.count(self._as_shown(decision, inputs))
-            elif key not in self._counted and layer != "facts":
-                annotation = annotation or to_annotation(inputs, decision)
-                self._counted[key] = self._key.count(annotation, layer)
+            if key not in self._counted:
+                if layer == "facts":
+                    self._counted[key] = self._facts.count(self._as_shown(decision, inputs))
+                else:
+                    annotation = annotation or to_annotation(inputs, decision)
+                    self._counted[key] = self._key.count(annotation, layer)
             counts[layer] = self._counted[key]
         return counts
 
@@ -107,22 +108,18 @@ class Trials:
     def greedy_with(self, settings: Settings) -> list[LayerCounts]:
         return [trial.count_greedy(settings) for trial in self.trials]
 
-    def counts(self, weights: Weights) -> list[LayerCounts]:
-        decisions = self.decide([(trial, weights) for trial in self.trials])
-        return [trial.count(x) for trial, x in zip(self.trials, decisions, strict=True)]
-
-    def decide(self, tasks: Sequence[tuple[Trial, Weights]]) -> list[Decision]:
-        """Solve each document with weights of its own. Solving many as one network is faster."""
-        decisions = []
-        for start in range(0, len(tasks), _AT_ONCE):
-            batch = tasks[start : start + _AT_ONCE]
-            whole, places = join([trial.problem.network(weights) for trial, weights in batch])
+    def counts(self, weights: Weights, some: Sequence[Trial] | None = None) -> list[LayerCounts]:
+        """Of all the trials, or of some. Solving many as one network is faster."""
+        trials, counts = self.trials if some is None else some, []
+        for start in range(0, len(trials), _AT_ONCE):
+            batch = trials[start : start + _AT_ONCE]
+            whole, places = join([trial.problem.network(weights) for trial in batch])
             values = solve(whole, self.model.work_limit).values
-            decisions += [
-                trial.problem.atoms.decision(values[atoms])
-                for (trial, _), atoms in zip(batch, places, strict=True)
+            counts += [
+                trial.count(trial.problem.atoms.decision(values[atoms]))
+                for trial, atoms in zip(batch, places, strict=True)
             ]
-        return decisions
+        return counts
 
     def totals(self, counts: Sequence[LayerCounts]) -> dict[tuple[str, Judged], Counts]:
         """By corpus and layer."""
@@ -153,14 +150,8 @@ def judged_layers(item: TrainingDoc, inputs: JointInputs) -> list[Judged]:
     layers: list[Judged] = [
         x for x in decided if x in item.layers and can_judge(item, x, inputs.arguments.roles)
     ]
-    has_our_subtypes = {trigger.label for trigger in item.gold.triggers} <= {
-        *inputs.triggers.labels
-    }
-    if (
-        {"event_triggers", "event_arguments"} <= {*layers}
-        and has_our_subtypes
-        and item.annotated.all()
-    ):
+    is_whole = {"event_triggers", "event_arguments"} <= {*layers} and item.annotated.all()
+    if is_whole and has_subtypes(item, inputs.triggers.labels):
         layers.append("facts")
     return layers
 

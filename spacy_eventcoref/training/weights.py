@@ -155,8 +155,7 @@ class _Search:
         if weights == self.weights:
             return False
         touched = [trial for trial in self._counts if trial.grounds(name)]
-        decisions = self._trials.decide([(trial, weights) for trial in touched])
-        counts = {trial: trial.count(x) for trial, x in zip(touched, decisions, strict=True)}
+        counts = dict(zip(touched, self._trials.counts(weights, touched), strict=True))
         gains = [self._objective.gain(x.item.source, counts[x], self._counts[x]) for x in touched]
         self.solves += len(touched)
         if sum(gains) <= math.hypot(*gains) + _NOISE:
