@@ -127,6 +127,7 @@ class Meta(JsonObject):
     partial_layers: list[Layer] = []
     sentences: list[Range] = []
     headline: Range | None = None
+    incidents: dict[str, str | int] = {}
 
 
 class Record(JsonObject):

@@ -70,4 +70,12 @@ def _draft(file: CatFile, validated: list[int]) -> Draft:
         for relation, sources, target in file.relations(tag):
             chains.setdefault(relation.get("note") or target, []).extend(sources)
     draft.entity_chains = draft.event_chains = list(chains.values())
+    triggers = {trigger.id for trigger in draft.triggers}
+    draft.meta["incidents"] = {
+        mention: instance
+        for relation, sources, _ in file.relations("CROSS_DOC_COREF")
+        if (instance := relation.get("note"))
+        for mention in sources
+        if mention in triggers
+    }
     return draft

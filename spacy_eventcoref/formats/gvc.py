@@ -113,4 +113,5 @@ def _draft(origin: str, key: str, sentences: _Sentences, mentions: list[_Mention
         draft.triggers.append(DraftMention(mention_id, layout.parts(indices), "GunViolence"))
         chains.setdefault(mention.coref_chain, []).append(mention_id)
     draft.event_chains = list(chains.values())
+    draft.meta["incidents"] = {mention.mention_id: mention.coref_chain for mention in mentions}
     return draft
