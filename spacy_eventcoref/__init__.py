@@ -8,15 +8,17 @@ if TYPE_CHECKING:
     from .doc.findings import register_extensions
     from .doc.record_parsing import from_dict
     from .errors import EventCorefError
+    from .incidents.linking import link
     from .loading import load
     from .viewer import render
 
-__all__ = ["EventCorefError", "from_dict", "load", "register_extensions", "render"]
+__all__ = ["EventCorefError", "from_dict", "link", "load", "register_extensions", "render"]
 
 # Imported on first use, so that `eventcoref --help` does not wait for spaCy.
 _HOMES = {
     "EventCorefError": ".errors",
     "from_dict": ".doc.record_parsing",
+    "link": ".incidents.linking",
     "load": ".loading",
     "register_extensions": ".doc.findings",
     "render": ".viewer",

@@ -15,13 +15,13 @@ ROOT = Path(__file__).parents[1] / PACKAGE
 # A part may import only from the rows above its own.
 ROWS = [
     {"arrays", "errors", "lazy"},
-    {"cache"},
-    {"doc", "hub", "metrics", "mln", "values"},
+    {"cache", "values"},
+    {"doc", "hub", "metrics", "mln"},
     {"formats"},
     {"evaluation", "scorers"},
     {"pipeline"},
     {"joint"},
-    {"training"},
+    {"incidents", "training"},
     {"registered"},
     {"factories"},
     {"loading"},

@@ -19,6 +19,8 @@ class Document:
     """The file and, for a record, its line and id: for messages."""
     fields: dict[str, Any] = field(default_factory=dict)
     """The record's other fields, which pass through."""
+    date: str | None = None
+    """When it was written, in ISO 8601, as one of those fields says."""
 
     def digest(self) -> str:
         content = json.dumps([self.id, self.text, self.fields]).encode()

@@ -14,6 +14,7 @@ from ..errors import InputError
 from .documents import MAX_CHARACTERS, Document, too_long
 from .earlier_outputs import is_earlier_output
 from .input_csv import read_csv
+from .input_dates import dated
 from .input_json import read_json
 from .input_kinds import kind_of
 from .input_records import FieldNames
@@ -35,6 +36,8 @@ class InputFiles:
     encoding: str | None = None
     output: os.stat_result | Path | None = None
     """A file to pass over in folders: the run must not read what it writes."""
+    takes_records: bool = False
+    """Whether the JSONL that `annotate` wrote is an input in folders too."""
 
     def __iter__(self) -> Iterator[Document | InputError]:
         """Every document in order, with an error in the place of each that cannot be read."""
@@ -60,7 +63,7 @@ class InputFiles:
                 for found in _walk(path):
                     if isinstance(found, InputError) or not self._is_output(found):
                         continue
-                    if not is_earlier_output(found):
+                    if not is_earlier_output(found, but_records=self.takes_records):
                         return found
         return None
 
@@ -78,7 +81,7 @@ class InputFiles:
             elif found.exists() and not found.is_file():
                 # Opening a pipe that nobody writes to would wait for ever.
                 yield InputError(f"{found} is a pipe or a device. To read it, give its own path.")
-            elif is_earlier_output(found):
+            elif is_earlier_output(found, but_records=self.takes_records):
                 warnings.warn(
                     f"{found} is the output of an earlier run, and is passed over. To read it, "
                     "give its own path.",
@@ -114,7 +117,8 @@ class InputFiles:
                 stream = Stream(file, name, self.encoding)
                 kind = self.kind or kind_of(path, stream, self.names.text)
                 if kind in _RECORD_READERS:
-                    yield from _RECORD_READERS[kind](stream.lines(), name, self.names)
+                    records = _RECORD_READERS[kind](stream.lines(), name, self.names)
+                    yield from dated(records, self.names)
                 else:
                     yield Document(name, _whole_text(stream, kind), name)
         except InputError as error:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..errors import InputError
+from ..values.spellings import Order
 from .documents import MAX_CHARACTERS, Document, too_long
 from .streams import UNDECODED
 
@@ -19,6 +20,9 @@ class FieldNames:
     text: str = "text"
     id: str | None = None
     """None takes "id" where there is one, and else the record's file and line."""
+    date: str | None = None
+    """None takes "date" where there is one."""
+    date_order: Order | None = None
 
 
 def check_decoded(text: str, place: str) -> None:
@@ -63,6 +67,11 @@ def document_of(record: Any, place: str, default_id: str, names: FieldNames) -> 
         half = ascii(error.object[error.start])
         raise InputError(f"{place} has {half}, half of a surrogate pair. Remove it.") from None
     return Document(record_id, text, place, fields)
+
+
+def field_at(record: dict[str, Any], path: str) -> Any:
+    value, _ = _take(record, path)
+    return None if value is _ABSENT else value
 
 
 def _take(record: dict[str, Any], path: str) -> tuple[Any, dict[str, Any]]:

@@ -5,11 +5,12 @@ import re
 import threading
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..doc.selection import Selection
 from ..errors import EventCorefError, ModelError
 from .documents import Document
 
@@ -53,6 +54,9 @@ class Job:
     format: str
     fields: tuple[str, ...] = ()
     offline: bool = False
+    selection: Selection = field(default_factory=Selection)
+    details: bool = True
+    """False to continue a CSV file that was begun without the columns of values and sources."""
 
     @classmethod
     def of(cls, model: str, format: str, *, offline: bool) -> "Job":
@@ -65,7 +69,8 @@ class Job:
     def frame(self) -> tuple[bytes, bytes]:
         """What the output has before and after its documents."""
         with _ONE_AT_A_TIME:
-            _, writer = self._tools()
+            nlp, writer = self._tools()
+            self._check_subtypes(nlp)
             return _encoded(writer.opening), _encoded(writer.closing)
 
     def annotate(self, documents: Sequence[Document]) -> list[Result]:
@@ -73,7 +78,9 @@ class Job:
             nlp, writer = self._tools()
             # Without the zone, every new word stays in the vocabulary for good.
             with nlp.memory_zone():
-                outcomes = [_attempt(nlp, writer, document) for document in documents]
+                outcomes = [
+                    _attempt(nlp, writer, self.selection, document) for document in documents
+                ]
             _forget_lemmas(nlp)
         results = []
         for outcome in outcomes:
@@ -87,7 +94,14 @@ class Job:
 
         from .writers import writer_for
 
-        return nlp, writer_for(self.format, nlp, self.fields)
+        return nlp, writer_for(self.format, nlp, self.fields, details=self.details)
+
+    def _check_subtypes(self, nlp: "Language") -> None:
+        from .writers import labels_of
+
+        known = labels_of(nlp, "event_triggers")
+        if known and (complaint := self.selection.complaint(known, "the model")):
+            raise EventCorefError(f"--subtype {complaint}")
 
 
 @lru_cache(maxsize=2)
@@ -105,8 +119,11 @@ def _pipeline(model: str, stamp: float, offline: bool) -> "Language":
     return nlp
 
 
-def _attempt(nlp: "Language", writer: "Writer", document: Document) -> Result | ModelError:
+def _attempt(
+    nlp: "Language", writer: "Writer", selection: Selection, document: Document
+) -> Result | ModelError:
     """Raises nothing, since an exception would leave spaCy's memory zone open."""
+    from ..doc.filtering import keep_selected
     from ..doc.state import edit_meta
     from ..pipeline.language import LanguageWarning, doubt_about_language
     from .cleaning import clean
@@ -119,6 +136,9 @@ def _attempt(nlp: "Language", writer: "Writer", document: Document) -> Result | 
             cleaned = clean(document.text)
             doc = restore(nlp(cleaned.text), cleaned, document.text)
             edit_meta(doc)["id"] = str(document.id)
+            if document.date:
+                edit_meta(doc)["date"] = document.date
+            keep_selected(doc, selection)
             piece = _encoded(writer.piece(doc, document))
         doubts = [doubt_about_language(doc), _CLOSING_TAG.search(document.text) and _HAS_MARKUP]
         return Result(

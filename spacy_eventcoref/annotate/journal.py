@@ -19,7 +19,8 @@ START_AGAIN: Final = "Start again with --overwrite, or choose another --output."
 
 
 def first_line(settings: dict[str, Any]) -> bytes:
-    return _line({"format_version": JOURNAL_FORMAT_VERSION, "settings": settings})
+    given = {name: value for name, value in settings.items() if value is not None}
+    return _line({"format_version": JOURNAL_FORMAT_VERSION, "settings": given})
 
 
 def entry_line(digest: str, piece: bytes, failure: str | None) -> bytes:
@@ -82,7 +83,7 @@ def _check_settings(journal: IO[bytes], settings: dict[str, Any], output: Path) 
     check_version(version, JOURNAL_FORMAT_VERSION, journal.name)
     for name, value in settings.items():
         if earlier.get(name) != value:
-            difference = f"the {name} {earlier.get(name)}, not {value}"
+            difference = f"the {name} {earlier.get(name) or 'unset'}, not {value or 'unset'}"
             raise InputError(f"{output} was begun with {difference}. {START_AGAIN}")
 
 

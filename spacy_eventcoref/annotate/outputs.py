@@ -1,12 +1,13 @@
 """Where the pieces of a run's output go."""
 
 import gzip
+import os
 import struct
 import sys
 import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, Literal, TypeAlias
 
@@ -21,8 +22,9 @@ IfExists: TypeAlias = Literal["refuse", "overwrite", "resume"]
 class Output:
     """Standard output, or a device or named pipe: there is no going back to it."""
 
-    def __init__(self, path: Path | None, format: str) -> None:
+    def __init__(self, path: Path | None, format: str, name: Path | None = None) -> None:
         self._path, self._is_docbin = path, format == "spacy"
+        self._name = name or path or "standard output"
         self._is_zipped = path is not None and path.suffix.lower() == ".gz" and not self._is_docbin
         self._files = ExitStack()
         self._pieces: IO[bytes]
@@ -53,7 +55,7 @@ class Output:
         if self._is_docbin:
             from .docbins import join
 
-            with self._naming_failures():
+            with self.naming_failures():
                 destination = self._destination()
                 destination.writelines(join(self._pieces))
                 destination.flush()
@@ -72,20 +74,19 @@ class Output:
     def _append(self, piece: bytes) -> bytes:
         # A gzip file may have many members, and is whole after each.
         stored = gzip.compress(piece, mtime=0) if self._is_zipped and piece else piece
-        with self._naming_failures():
+        with self.naming_failures():
             self._pieces.write(stored)
             self._pieces.flush()
         return stored
 
     @contextmanager
-    def _naming_failures(self) -> Iterator[None]:
+    def naming_failures(self) -> Iterator[None]:
         try:
             yield
         except BrokenPipeError:
             raise
         except OSError as error:
-            name = self._path or "standard output"
-            raise EventCorefError(f"Cannot write to {name}: {error.strerror}.") from None
+            raise EventCorefError(f"Cannot write to {self._name}: {error.strerror}.") from None
 
 
 class FileOutput(Output):
@@ -132,7 +133,7 @@ class FileOutput(Output):
                 raise journal.changed(self._file)
 
     def begin(self, opening: bytes) -> None:
-        with self._naming_failures():
+        with self.naming_failures():
             if self._continues and self._reopens:
                 self._pieces.close()
                 self._beside("docs.new").replace(self._pieces_path)
@@ -152,7 +153,7 @@ class FileOutput(Output):
 
     def write(self, digest: str, piece: bytes, failure: str | None) -> None:
         stored = self._append(piece)
-        with self._naming_failures():
+        with self.naming_failures():
             self._journal.write(journal.entry_line(digest, stored, failure))
             self._journal.flush()
 
@@ -167,7 +168,7 @@ class FileOutput(Output):
 
         draft = self._beside("docs.new")
         self._files.callback(draft.unlink, missing_ok=True)
-        with self._naming_failures():
+        with self.naming_failures():
             pieces = self._open(draft, "w+b")
             # What is no DocBin gives too few pieces, which the journal then shows.
             with suppress(zlib.error, ValueError, LookupError, TypeError, struct.error):
@@ -181,10 +182,29 @@ class FileOutput(Output):
     def _lock(self) -> None:
         path = self._beside("lock")
         lock = FileLock(path)
-        with self._naming_failures(), suppress(Timeout):
+        with self.naming_failures(), suppress(Timeout):
             self._file.parent.mkdir(parents=True, exist_ok=True)
             lock.acquire(timeout=0)
         if not lock.is_locked:
             raise InputError(f"Another run is writing {self._file}. Wait for it, or stop it.")
         self._files.callback(path.unlink, missing_ok=True)
         self._files.callback(lock.release)
+
+
+@contextmanager
+def written_whole(path: Path | None, *, is_file: bool) -> Iterator[Output]:
+    """For an output that cannot be resumed: a file takes its name only once it is complete."""
+    target = path.resolve() if path and is_file else None
+    draft = target and target.with_name(f".{os.getpid()}.{target.name}")
+    try:
+        with closing(Output(draft or path, "text", name=path)) as output:
+            with output.naming_failures():
+                if draft:
+                    draft.parent.mkdir(parents=True, exist_ok=True)
+                output.begin(b"")
+            yield output
+        if draft and target:
+            draft.replace(target)
+    finally:
+        if draft and draft.is_file():
+            draft.unlink()

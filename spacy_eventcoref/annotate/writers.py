@@ -1,9 +1,5 @@
 """Each output format as an opening, a piece for each document, and a closing."""
 
-import csv
-import io
-import json
-import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -11,18 +7,19 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..doc.findings import Findings
+from ..doc.layers import Layer
 from ..doc.records import RECORD_FIELDS, to_dict
 from ..doc.state import edit_meta
-from ..doc.views import EVENT_COLUMNS, role_column
+from ..doc.table import EVENT_COLUMNS, detail_cells, detail_columns, event_cells, role_column
 from ..formats.conll_writing import write_conll
+from ..formats.csv_cells import csv_lines
 from ..formats.jsonl import json_line
 from ..formats.tbf import write_tbf
 from ..viewer import page, text
+from ..viewer.templates import CLOSING
 from .docbins import pack
 from .documents import Document
 
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
-_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
 _DOCUMENT_COLUMN = "document"
 _OTHER_COLUMN = "other_fields"
 
@@ -33,17 +30,17 @@ class Writer(NamedTuple):
     closing: str = ""
 
 
-def writer_for(format: str, nlp: Language, fields: Sequence[str]) -> Writer:
-    """`fields` are the other fields of the run's first record."""
+def writer_for(format: str, nlp: Language, fields: Sequence[str], *, details: bool) -> Writer:
+    """`fields` are the other fields of the run's first record. `details` are CSV's last columns."""
     match format:
         case "text":
             return Writer(lambda doc, _: text.describe(doc))
         case "jsonl":
             return Writer(_json_piece)
         case "csv":
-            return _csv_writer(nlp, fields)
+            return _csv_writer(nlp, fields, details)
         case "html":
-            return Writer(lambda doc, _: page.section(doc), page.opening("Events"), page.CLOSING)
+            return Writer(lambda doc, _: page.section(doc), page.opening("Events"), CLOSING)
         case "tbf" | "tbf-kbp":
             return Writer(lambda doc, _: write_tbf(doc, kbp_only=format == "tbf-kbp"))
         case "conll":
@@ -65,53 +62,44 @@ def _json_piece(doc: Doc, document: Document) -> str:
     return json_line({**to_dict(doc), "id": document.id, **passed})
 
 
-def _csv_writer(nlp: Language, fields: Sequence[str]) -> Writer:
+def _csv_writer(nlp: Language, fields: Sequence[str], details: bool) -> Writer:
     """The header is written first, so a field that the first record lacks shares a last column."""
-    finders: list[Any] = [
-        x for _, x in nlp.pipeline if getattr(x, "layer", "") == "event_arguments"
-    ]
-    roles = sorted({role for finder in finders for role in finder.labels})
+    roles = labels_of(nlp, "event_arguments")
     columns = [*EVENT_COLUMNS, *map(role_column, roles)]
 
     def piece(doc: Doc, document: Document) -> str:
         others = dict(document.fields)
         passed = [others.pop(name, None) for name in fields]
         rows = []
-        for event in Findings(doc).table():
-            cells = [event.pop(column, None) for column in columns]
+        for event in Findings(doc).events:
+            row = event_cells(event, sorted({argument.role for argument in event.arguments}))
+            cells = [row.pop(column, None) for column in columns]
             # A rule or a component of the user's may give a role that the model never learned.
-            rest = others | {role: fillers for role, fillers in event.items() if fillers}
-            rows.append([document.id, *cells, *passed, rest or None])
-        return _csv_lines(rows)
+            rest = others | {role: fillers for role, fillers in row.items() if fillers}
+            last = detail_cells(event, roles).values() if details else ()
+            rows.append([document.id, *cells, *passed, rest or None, *last])
+        return csv_lines(rows)
 
     own = [_DOCUMENT_COLUMN, *columns, _OTHER_COLUMN]
-    return Writer(piece, _csv_lines([[*own[:-1], *_free_names(fields, own), own[-1]]]))
+    header = [*own[:-1], *_free_names(fields, own), own[-1]]
+    # These give way, so that a user's field of the same name keeps its column.
+    header += _free_names(detail_columns(roles), header, "event") if details else ()
+    return Writer(piece, csv_lines([header]))
 
 
-def _free_names(names: Iterable[str], ours: Iterable[str]) -> list[str]:
+def labels_of(nlp: Language, layer: Layer) -> list[str]:
+    finders: list[Any] = [x for _, x in nlp.pipeline if getattr(x, "layer", "") == layer]
+    return sorted({label for finder in finders for label in finder.labels})
+
+
+def _free_names(names: Iterable[str], ours: Iterable[str], prefix: str = "input") -> list[str]:
     """A user's field that is named like one of ours becomes input_NAME."""
     names, ours = list(names), set(ours)
     taken, free = {*names, *ours}, []
     for name in names:
         if name in ours:
             while name in taken:
-                name = f"input_{name}"
+                name = f"{prefix}_{name}"
             taken.add(name)
         free.append(name)
     return free
-
-
-def _csv_lines(rows: Iterable[Iterable[Any]]) -> str:
-    lines = io.StringIO()
-    csv.writer(lines).writerows(map(_cell, row) for row in rows)
-    return lines.getvalue()
-
-
-def _cell(value: Any) -> str:
-    if value is None:
-        return ""
-    if not isinstance(value, str):
-        return json.dumps(value, ensure_ascii=False)
-    # A spreadsheet would run it; the apostrophe keeps it text.
-    is_formula = _FORMULA.match(value) and not _NUMBER.fullmatch(value)
-    return f"'{value}" if is_formula else value.replace("\0", "\ufffd")

@@ -10,6 +10,7 @@ from .annotate import annotate
 from .check import check
 from .convert import convert
 from .evaluate import evaluate
+from .link import link
 from .reporting import ReportingGroup
 from .score import score
 
@@ -23,6 +24,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(annotate)
+app.command()(link)
 app.command()(evaluate)
 app.command()(convert)
 app.command()(check)

@@ -1,6 +1,7 @@
 """`eventcoref evaluate`."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -48,9 +49,11 @@ def evaluate(
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, in fractions of 1.")] = False,
 ) -> None:
-    """Run a model over an annotated corpus and score each layer."""
+    """Run a model over an annotated corpus and score each layer, and any links across documents."""
     given = [_layer(name) for name in gold or ()]
 
+    from ..evaluation.across import CorpusKey, has_incidents
+    from ..evaluation.key import Rules
     from ..evaluation.predicting import predict
     from ..evaluation.reports import score_run
     from ..evaluation.tables import run_report
@@ -60,6 +63,13 @@ def evaluate(
     nlp = load(model)
     run = predict(nlp, read_docs(corpus, nlp.vocab), gold=given)
     result = score_run(run, match=match, typed=typed, singletons=singletons, compare=compare)
+    references, docs = zip(*((x.reference, x.doc) for x in run.predictions), strict=True)
+    if has_incidents(references) and "event_coref" in result:
+        from ..incidents.linking import linked_triggers
+
+        rules = Rules(match=match, typed=result["settings"]["typed"], singletons=singletons)
+        key = CorpusKey(references, docs, replace(rules, given=frozenset(run.given)))
+        result["incidents"] = key.scores(linked_triggers(docs))
     typer.echo(json.dumps(result, indent=2) if as_json else run_report(result))
 
 

@@ -11,7 +11,8 @@ from .pins import Target, add_pins, describe_pin, link_pin, read_pins, remove_pi
 from .reading import EXTENSIONS, Reading
 from .records import to_dict
 from .state import Meta, edit_meta, edit_state, read_state
-from .views import Entity, Event, event_row, read_entities, read_events
+from .table import event_row
+from .views import Entity, Event, read_entities, read_events
 
 
 class Findings:
@@ -83,7 +84,7 @@ class Findings:
         return to_dict(self._doc)
 
     def table(self) -> list[dict[str, Any]]:
-        """One flat dict per event, with a column per role, ready for a DataFrame."""
+        """One flat dict per event, with columns for each role, ready for a DataFrame."""
         events = self.events
         roles = sorted({argument.role for event in events for argument in event.arguments})
         return [event_row(event, roles) for event in events]

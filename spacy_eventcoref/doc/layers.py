@@ -23,6 +23,8 @@ NEEDS: Final[dict[Layer, tuple[Layer, ...]]] = {
     **{chains: (mentions,) for chains, mentions in MENTIONS_OF.items()},
     "event_arguments": ("event_triggers", "entity_mentions"),
 }
+UNTYPED: Final = ("", "Other")
+"""The subtypes that say nothing of an event."""
 REALIS_VALUES: Final = ("actual", "generic", "other")
 
 Chain: TypeAlias = list[str]

@@ -18,8 +18,12 @@ from .validation import validated
 
 def from_dict(vocab: Vocab, record: dict[str, Any]) -> Doc:
     """The Doc of a record, be it from `to_dict` or written by hand."""
+    return record_doc(vocab, record)
+
+
+def record_doc(vocab: Vocab, record: dict[str, Any], origin: str = "") -> Doc:
     register_extensions()
-    draft = parse_record(record)
+    draft = parse_record(record, origin)
     doc = build_doc(vocab, draft)
     for note in draft.notes:
         if note.outcome != "repaired":

@@ -79,6 +79,7 @@ class Argument(Span, extra="forbid"):
     role: str
     mention: str | None = None
     entity: Any = None
+    value: Any = None
     score: float | None = None
 
     def is_needed(self) -> bool:

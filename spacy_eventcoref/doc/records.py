@@ -6,10 +6,11 @@ from spacy.tokens import Doc
 
 from .groups import Groups
 from .layers import LAYERS, MENTIONS_OF, Argument, ChainLayer, Standing
+from .valuing import value_of
 from .views import read_entities, read_events
 
 RECORD_FORMAT_VERSION: Final = 2
-"""Version 1 has no `chain_score` or `is_name`. A record without them still says 1."""
+"""Version 1 has no `chain_score`, `is_name` or `value`. A record without them still says 1."""
 STATE_FIELDS: Final = ("report", "pins")
 RECORD_FIELDS: Final = (
     *("format_version", "id", "text", "meta", "events", "entities", "sentences", "tokens"),
@@ -27,12 +28,16 @@ def to_dict(doc: Doc, *, tokens: bool = True) -> dict[str, Any]:
         # A chain layer that found no chain leaves no span group, only its details.
         present = {*groups.annotated_layers(), *state.get("details", {})}
         meta["layers"] = [layer for layer in LAYERS if layer in present]
+    findings = _findings(groups)
+    mentions = (mention for event in findings["events"] for mention in event["mentions"])
+    has_values = any("value" in argument for m in mentions for argument in m["arguments"])
+    is_first = not (has_values or any(map(groups.standings, MENTIONS_OF)))
     record = {
-        "format_version": RECORD_FORMAT_VERSION if any(map(groups.standings, MENTIONS_OF)) else 1,
+        "format_version": 1 if is_first else RECORD_FORMAT_VERSION,
         "id": meta.pop("id", None),
         "text": doc.text,
         "meta": meta,
-        **_findings(groups),
+        **findings,
     }
     record.update({name: _plain(state[name]) for name in STATE_FIELDS if state.get(name)})
     if len(doc) and doc.has_annotation("SENT_START"):
@@ -73,8 +78,13 @@ def _findings(groups: Groups) -> dict[str, Any]:
     triggers = _mentions(groups, "event_coref", "subtype")
     for trigger in triggers.values():
         trigger["arguments"] = []
+    by_id = {trigger.id: trigger for trigger in groups.mentions("event_triggers")}
     for argument in groups.arguments():
-        triggers[argument.trigger_id]["arguments"].append(_argument(doc, argument, entity_of))
+        written = _argument(doc, argument, entity_of)
+        filler = doc[argument.start : argument.end]
+        if value := value_of(argument.role, filler, by_id[argument.trigger_id]):
+            written["value"] = value
+        triggers[argument.trigger_id]["arguments"].append(written)
     return {
         "events": [
             {"id": e.id, "subtype": e.subtype, "mentions": [triggers[m.id] for m in e.mentions]}

@@ -41,6 +41,8 @@ class Meta(TypedDict, total=False):
     """Annotated layers that mark only some kinds of mention: other words are not negatives."""
     sentences: list[list[int]]
     """The annotated stretches, as [start, end]. Absent means the whole text."""
+    times: list[dict[str, Any]]
+    """Gold time expressions: start, end, and the TIMEX3 value."""
     incidents: dict[str, str]
     """Gold links across documents: by trigger id, a name that holds in the whole corpus."""
     fields: dict[str, Any]

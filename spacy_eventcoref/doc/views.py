@@ -3,10 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from math import prod
-from typing import Any, Final
+from typing import NamedTuple
 
 from spacy.tokens import Doc, Span, Token
 
+from ..values.fillers import Value
 from . import layers
 from .groups import (
     Groups,
@@ -16,12 +17,7 @@ from .heads import head_of
 from .layers import Standing
 from .naming import find_names, is_pronoun, main_mention, may_replace
 from .scores import as_score
-
-EVENT_COLUMNS: Final = (
-    *("id", "subtype", "trigger", "start", "end"),
-    *("mentions", "mention_count", "realis", "negated", "score"),
-)
-"""The columns of `Findings.table` before those of the roles."""
+from .valuing import value_of
 
 
 @dataclass(frozen=True)
@@ -38,6 +34,13 @@ class Entity:
         return hash(self.id)
 
 
+class Statement(NamedTuple):
+    """Where the text gives an argument."""
+
+    trigger: layers.Mention
+    filler: Span
+
+
 @dataclass(frozen=True)
 class Argument:
     """A participant, time or place of an event."""
@@ -49,6 +52,22 @@ class Argument:
     """The probability that an event's fact is true as shown, or that a mention has this role."""
     evidence: list[Span] = field(default_factory=list, repr=False)
     """The triggers and fillers that state it, and the name if one is shown in a filler's place."""
+    _statement: Statement | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def words(self) -> Span:
+        """The filler as it stands in the text, where `span` may be a name for it."""
+        return self._statement.filler if self._statement else self.span
+
+    @property
+    def value(self) -> Value | None:
+        """The date, count or amount. It is read on each access, by the Doc's date as it is then."""
+        if self._statement is None:
+            return None
+        # A name stands in for "they", but is no more exact than "nine of them".
+        trigger, filler = self._statement
+        own = value_of(self.role, filler, trigger)
+        return own or (None if self.span == filler else value_of(self.role, self.span, trigger))
 
 
 @dataclass(frozen=True)
@@ -80,36 +99,25 @@ class Event:
     arguments: list[Argument]
     """Merged over the mentions. A `span` is the entity's name if that is sure, else the words."""
 
+    @property
+    def score(self) -> float | None:
+        """That of its surest mention."""
+        return max((m.score for m in self.mentions if m.score is not None), default=None)
+
+    @property
+    def realis(self) -> str | None:
+        """That of most of its mentions, as is `negated`."""
+        return Counter(mention.realis for mention in self.mentions).most_common(1)[0][0]
+
+    @property
+    def negated(self) -> bool | None:
+        return Counter(mention.negated for mention in self.mentions).most_common(1)[0][0]
+
     def __hash__(self) -> int:
         return hash(self.id)
 
 
-def role_column(role: str) -> str:
-    return f"role_{role}" if role in EVENT_COLUMNS else role
-
-
-def event_row(event: Event, roles: list[str]) -> dict[str, Any]:
-    first = event.mentions[0]
-    scores = [mention.score for mention in event.mentions if mention.score is not None]
-    row = {
-        "id": event.id,
-        "subtype": event.subtype,
-        "trigger": _one_line(first.trigger),
-        "start": first.trigger.start_char,
-        "end": first.trigger.end_char,
-        "mentions": "; ".join(_one_line(mention.trigger) for mention in event.mentions),
-        "mention_count": len(event.mentions),
-        "realis": Counter(m.realis for m in event.mentions).most_common(1)[0][0],
-        "negated": Counter(m.negated for m in event.mentions).most_common(1)[0][0],
-        "score": max(scores, default=None),
-    }
-    for role in roles:
-        fillers = [_one_line(a.span) for a in event.arguments if a.role == role]
-        row[role_column(role)] = "; ".join(fillers) or None
-    return row
-
-
-def _one_line(span: Span) -> str:
+def single_spaced(span: Span) -> str:
     return " ".join(span.text.split())
 
 
@@ -132,8 +140,22 @@ def _names(doc: Doc, chain: list[layers.Mention], standings: dict[str, Standing]
     return find_names(doc, chain)
 
 
+def shown_scores(groups: Groups) -> dict[layers.Argument, float | None]:
+    """The score that each mention's argument would have as a fact of its event."""
+    facts = _Facts(groups, read_entities(groups), _event_chains(groups))
+    return {
+        found: facts.as_shown(trigger, found).score
+        for trigger in groups.mentions("event_triggers")
+        for found in facts.stated.get(trigger.id, ())
+    }
+
+
+def _event_chains(groups: Groups) -> list[list[layers.Mention]]:
+    return layers.with_singletons(groups.mentions("event_triggers"), groups.chains("event_coref"))
+
+
 def read_events(groups: Groups, entities: list[Entity]) -> list[Event]:
-    chains = layers.with_singletons(groups.mentions("event_triggers"), groups.chains("event_coref"))
+    chains = _event_chains(groups)
     doc, facts = groups.doc, _Facts(groups, entities, chains)
     link_scores = facts.link_scores["event_coref"]
     events = []
@@ -184,26 +206,29 @@ class _Facts:
             stated = self.stated.get(trigger.id, [])
             for found in stated:
                 if not any(_repeats(found, other) for other in stated):
-                    fact = self._as_shown(trigger, found)
+                    fact = self.as_shown(trigger, found)
                     by_filler.setdefault((fact.role, self._filler(fact)), []).append(fact)
         by_words: dict[tuple[str, str], list[Argument]] = {}
         for facts in by_filler.values():
             best = max(facts, key=_telling)
-            words = best.role, _one_line(best.span).casefold()
+            words = best.role, single_spaced(best.span).casefold()
             by_words.setdefault(words, []).extend(x for x in facts if x.span == best.span)
         return [_joined(facts) for facts in by_words.values()]
 
     def _filler(self, fact: Argument) -> str:
         if fact.entity:
             return fact.entity.id
-        return self.event_at.get((fact.span.start, fact.span.end), _one_line(fact.span).casefold())
+        return self.event_at.get(
+            (fact.span.start, fact.span.end), single_spaced(fact.span).casefold()
+        )
 
     def _as_stated(self, trigger: layers.Mention, found: layers.Argument) -> Argument:
         span = Span(self.doc, found.start, found.end, found.role)
         entity = self.entity_of.get(found.entity_id or "")
-        return Argument(found.role, span, entity, found.score, [as_span(self.doc, trigger), span])
+        evidence = [as_span(self.doc, trigger), span]
+        return Argument(found.role, span, entity, found.score, evidence, Statement(trigger, span))
 
-    def _as_shown(self, trigger: layers.Mention, found: layers.Argument) -> Argument:
+    def as_shown(self, trigger: layers.Mention, found: layers.Argument) -> Argument:
         fact = self._as_stated(trigger, found)
         span, entity = fact.span, fact.entity
         doubts = [found.score, trigger.score, self._chain_score("event_coref", trigger.id)]

@@ -106,6 +106,17 @@ class Key:
             response = [chain for chain in response if len(chain) > 1]
         return count_coreference(key, response)
 
+    def trigger_twins(self, annotation: Annotation) -> tuple[list[str], dict[str, str | None]]:
+        """The ids of the gold triggers; and of the predicted ones that count, with their twins."""
+        predicted, gold, twins = self._match(
+            annotation, "event_triggers", self.rules.typed, partial=self.is_partial("event_coref")
+        )
+        names = [item.id for item in gold.items]
+        return names, {
+            item.id: names[twins[index]] if index in twins else None
+            for index, item in enumerate(predicted)
+        }
+
     def count_arguments(self, annotation: Annotation, *, typed: bool = True) -> MatchCounts:
         """An argument needs the right span and trigger and, if `typed`, the right role."""
         if "event_arguments" not in self.layers:

@@ -47,6 +47,9 @@ def run_report(result: _Scores) -> str:
         scores = result[layer]
         rows.append([layer + (" (partly annotated)" if scores["partial"] else "")])
         rows += _chain_rows(scores) if layer in MENTIONS_OF else _span_rows(layer, scores)
+    if across := result.get("incidents"):
+        rows += [["incidents, across documents"], *_chain_rows(across)]
+        rows.append(["  CoNLL on the gold mentions found", "", "", percent(across["conll_found"])])
     blocks = [_settings(result["settings"], "event_triggers" in layers), text_table(rows)]
     if any(result[layer]["partial"] for layer in layers):
         blocks.append(

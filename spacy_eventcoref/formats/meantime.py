@@ -66,6 +66,10 @@ def _add(draft: Draft, markable: Element, mention: DraftMention) -> None:
     elif markable.tag in ("TIMEX3", "VALUE"):
         mention.label = "TIME" if markable.tag == "TIMEX3" else "VALUE"
         draft.entities.append(mention)
+        if markable.tag == "TIMEX3":
+            start, end = mention.extent
+            time = {"start": start, "end": end, "value": markable.get("value", "")}
+            draft.meta.setdefault("times", []).append(time)
 
 
 def _realis(markable: Element) -> str | None:

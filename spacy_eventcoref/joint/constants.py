@@ -6,11 +6,11 @@ from difflib import get_close_matches
 from typing import Final
 
 from ..doc.layers import REALIS_VALUES
+from ..doc.roles import is_circumstance, is_time
 from ..errors import InputError
 from ..mln.formulas import COMPARISONS, Constant, Literal
 from .aligned import JointInputs
 from .evidence import POLARITIES
-from .roles import is_circumstance, is_time
 from .rules import Rule
 
 KINDS: Final = {

@@ -6,12 +6,12 @@ from functools import cached_property, partial
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..doc.roles import are_opposed, is_toll
 from ..mln.grounding import Relation, Tested
 from ..mln.indexing import matches, totals
 from .atoms import Atoms
 from .decisions import Decision, greedy_decision
 from .fillers import SURELY_APART, SURELY_TOGETHER, Fillers
-from .roles import are_opposed, is_toll
 from .traits import Traits
 
 

@@ -8,13 +8,13 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, ranges
 from ..doc.layers import REALIS_VALUES, ChainLayer
+from ..doc.roles import is_circumstance, is_time
 from ..doc.scores import MentionScores
 from ..mln.grounding import Relation
 from ..mln.indexing import best_of_groups, matches, totals
 from .atoms import Atoms
 from .cross_evidence import CrossEvidence
 from .link_evidence import LinkEvidence
-from .roles import is_circumstance, is_time
 from .traits import Traits
 
 Sort: TypeAlias = Literal["trigger", "entity", "name"]

@@ -4,8 +4,9 @@ import re
 from functools import lru_cache
 from typing import Final, NamedTuple
 
-import number_parser
 from dateutil.parser import parserinfo
+
+from .numerals import in_digits
 
 _NAMES: Final = parserinfo()
 _ISO: Final = re.compile(r"\b(\d{4})-(\d\d)-(\d\d)\b")
@@ -62,7 +63,7 @@ def read_date(phrase: str) -> StatedDate | None:
         return StatedDate(int(iso[1]), int(iso[2]), int(iso[3]))
     if _SPANS.search(phrase):
         return None
-    phrase = number_parser.parse(phrase, "en")
+    phrase = in_digits(phrase)
     words = [word for word in _WORD.findall(phrase) if word not in ("of", "st", "nd", "rd", "th")]
     numbers = [int(word) if word.isdecimal() and len(word) < 5 else 0 for word in words]
     month = day = None

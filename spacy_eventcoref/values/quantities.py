@@ -4,8 +4,9 @@ import re
 from functools import lru_cache
 from typing import Final, Literal, NamedTuple, TypeAlias
 
-import number_parser
 from price_parser.parser import parse_number
+
+from .numerals import in_digits
 
 Bound: TypeAlias = Literal["at least", "at most", "about"]
 
@@ -63,7 +64,7 @@ def read_quantity(phrase: str) -> Quantity | None:
     if _VAGUE.search(phrase):
         return None
     phrase = _ORDINAL.sub("", re.sub(r"\ba dozen", "1 dozen", phrase))
-    words = _WORD.findall(number_parser.parse(phrase, "en"))
+    words = _WORD.findall(in_digits(phrase))
     currency = next((_CURRENCIES[word] for word in words if word in _CURRENCIES), None)
     scales = _SCALES | (_SCALES_OF_MONEY if currency else {})
     for place, (word, following) in enumerate(zip(words, [*words[1:], ""], strict=False)):

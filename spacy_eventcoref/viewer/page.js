@@ -1,4 +1,3 @@
-"use strict";
 (() => {
   const listed = (element, name) => element?.getAttribute(name)?.split(" ") ?? [];
   const holding = (root, name, value) => [...root.querySelectorAll(`[${name}~="${value}"]`)];
@@ -53,16 +52,65 @@
     holding(mention.closest("article"), "data-mentions", key)[0]?.focus();
   }
 
+  // Hide the events that the filters leave out, and the documents that then have nothing to show.
+  function filter(entries) {
+    const wanted = finder.read();
+    let events = 0;
+    for (const entry of entries) {
+      const { article, cards, button } = entry;
+      entry.text ??= finder.plain(`${entry.name} ${article.querySelector(".text").textContent}`);
+      const kept = cards.filter(({ dataset }) => wanted.covers(dataset.subtype) && wanted.trusts(dataset.score));
+      const isShown = wanted.finds(entry.text) && (kept.length > 0 || !wanted.key);
+      article.hidden = button.parentElement.hidden = !isShown;
+      button.lastChild.textContent = kept.length;
+      if (!isShown) continue;
+      events += kept.length;
+      if (entry.key !== wanted.key) showOnly(article, cards, kept, wanted);
+      entry.key = wanted.key;
+    }
+    const documents = entries.filter(({ article }) => !article.hidden).length;
+    finder.tell(`${finder.counted(events, "event")} in ${finder.share(documents, entries.length, "document")}`);
+  }
+
+  function showOnly(article, cards, kept, wanted) {
+    const numbers = new Set(kept.map((card) => card.dataset.events));
+    for (const card of cards) card.hidden = !numbers.has(card.dataset.events);
+    for (const list of article.querySelectorAll("aside > ol")) {
+      list.previousElementSibling.hidden = !list.querySelector(".card:not([hidden])");
+    }
+    for (const fact of article.querySelectorAll("dd [data-score]")) {
+      fact.classList.toggle("doubtful", !wanted.trusts(fact.dataset.score));
+    }
+    for (const words of article.querySelectorAll(".text [data-events]")) {
+      const isOff = !listed(words, "data-events").some((number) => numbers.has(number));
+      words.classList.toggle("off", isOff);
+      if (words.dataset.mentions) words.tabIndex = isOff ? -1 : 0;
+    }
+  }
+
+  document.addEventListener("DOMContentLoaded", () => {
+    const entries = [...document.querySelectorAll("article")].map((article) => {
+      const title = article.querySelector("h1");
+      const button = finder.addDocument(title.textContent, () => {
+        title.tabIndex = -1;
+        title.focus({ preventScroll: true });
+        article.scrollIntoView();
+      });
+      const cards = [...article.querySelectorAll(".card[data-events]")];
+      return { article, cards, button, name: title.textContent, key: "" };
+    });
+    finder.start(entries.flatMap(({ cards }) => cards.map((card) => card.dataset.subtype)), () => filter(entries));
+  });
   document.addEventListener("mouseover", (e) => {
     light(subject(e.target) ?? subject(document.activeElement));
   });
   document.addEventListener("focusin", (e) => light(subject(e.target)));
   document.addEventListener("focusout", () => light(null));
   document.addEventListener("change", (e) => {
-    e.target.closest("article").querySelector("aside").scrollTop = 0;
+    e.target.closest("article")?.querySelector("aside").scrollTo(0, 0);
   });
   document.addEventListener("click", (e) => {
-    const button = e.target.closest("button");
+    const button = e.target.closest("article button");
     if (!button) return;
     const article = button.closest("article");
     if (button.dataset.mention) {

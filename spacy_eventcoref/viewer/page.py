@@ -1,26 +1,21 @@
 """A self-contained web page of a Doc's events."""
 
-import base64
-import hashlib
 import html
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
-from typing import Any, Final
+from typing import Any
 
-from jinja2 import Environment, StrictUndefined
-from markupsafe import Markup
 from spacy.tokens import Doc, Span
 
 from ..doc.findings import Findings
 from ..doc.state import read_meta
 from ..doc.views import Event
 from ..errors import EventCorefError
+from ..incidents.incident import Incident
 from . import wording
 from .stretches import Mark, stretches
-
-CLOSING: Final = "</main>\n</body>\n</html>\n"
+from .templates import CLOSING, macros, page_opening
+from .timeline import timeline
 
 _COLOURS = 8
 
@@ -37,10 +32,12 @@ class Page(str):
         )
 
 
-def render(doc: Doc | Iterable[Doc]) -> Page:
-    """The HTML of one page with the events of a Doc, or of several. It needs no other file."""
+def render(doc: Doc | Iterable[Doc] | Iterable[Incident]) -> Page:
+    """One page with the events of one or more Docs, or with incidents. It needs no other file."""
     is_many = isinstance(doc, Iterable) and not isinstance(doc, Doc | Span | str)
     docs: list[Any] = list(doc) if is_many else [doc]
+    if docs and all(isinstance(each, Incident) for each in docs):
+        return Page(timeline(docs))
     for each in docs:
         if not isinstance(each, Doc):
             raise EventCorefError(
@@ -51,9 +48,7 @@ def render(doc: Doc | Iterable[Doc]) -> Page:
 
 
 def opening(title: str) -> str:
-    style, script = _asset("page.css"), _asset("page.js")
-    policy = f"default-src 'none'; style-src '{_hash(style)}'; script-src '{_hash(script)}'"
-    return str(_macros().opening(title, policy, Markup(style), Markup(script)))
+    return page_opening(title, "page")
 
 
 def section(doc: Doc) -> str:
@@ -65,7 +60,7 @@ def section(doc: Doc) -> str:
     changes = found.report.get("changes")
     marks = [mark for card in cards for mark in card.marks()] + list(_change_marks(changes or []))
     return str(
-        _macros().section(
+        macros().section(
             title=read_meta(doc).get("id", "Events"),
             lang=doc.lang_ if doc.lang_ != "xx" else "",
             tally=wording.tally(events),
@@ -121,19 +116,3 @@ def _change_marks(changes: list[dict[str, Any]]) -> Iterator[Mark]:
     for number, change in enumerate(changes, start=1):
         for mention in change["mentions"]:
             yield Mark(mention["start"], mention["end"], "change", str(number))
-
-
-@cache
-def _macros() -> Any:
-    templates = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    return templates.from_string(_asset("page.html"), {"wording": wording}).module
-
-
-def _asset(name: str) -> str:
-    return files("spacy_eventcoref.viewer").joinpath(name).read_text(encoding="utf-8")
-
-
-def _hash(content: str) -> str:
-    return f"sha256-{base64.b64encode(hashlib.sha256(content.encode()).digest()).decode()}"

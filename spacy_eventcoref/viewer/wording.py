@@ -4,10 +4,12 @@ import re
 import unicodedata
 from typing import Any
 
-from ..doc.views import Event, EventMention
+from ..doc.layers import UNTYPED
+from ..doc.views import Argument, Event, EventMention
+from ..incidents.reports import Report
+from ..values.fillers import in_words
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_UNINFORMATIVE_SUBTYPES = ("", "Other")
 _REALIS_WORDS = {"generic": "generic", "other": "not actual"}
 
 
@@ -30,7 +32,7 @@ def by_prominence(events: list[Event]) -> tuple[list[Event], list[Event]]:
 
 
 def is_typed(event: Event) -> bool:
-    return event.subtype not in _UNINFORMATIVE_SUBTYPES
+    return event.subtype not in UNTYPED
 
 
 def tally(events: list[Event]) -> str:
@@ -44,17 +46,27 @@ def trigger_words(mention: EventMention) -> str:
     return " ... ".join(one_line(part.text) for part in mention.parts)
 
 
-def modality(mention: EventMention) -> str:
+def modality(mention: EventMention | Report) -> str:
     """Empty for an event that is said to have happened."""
     return "negated" if mention.negated else _REALIS_WORDS.get(mention.realis or "", "")
 
 
-def participants(event: Event) -> dict[str, list[str]]:
-    """The fillers of each role, with time and place last."""
-    fillers: dict[str, list[str]] = {}
+def facts_by_role(event: Event) -> dict[str, list[Argument]]:
+    """With time and place last."""
+    facts: dict[str, list[Argument]] = {}
     for argument in sorted(event.arguments, key=lambda a: a.role in ("Time", "Place")):
-        fillers.setdefault(one_line(argument.role), []).append(one_line(argument.span.text))
-    return fillers
+        facts.setdefault(one_line(argument.role), []).append(argument)
+    return facts
+
+
+def filler_words(fact: Argument) -> str:
+    """With the date that they mean, where that is news."""
+    words, value = one_line(fact.span.text), fact.value or {}
+    return words if value.get("date", words) in words else f"{words} ({in_words(value)})"
+
+
+def participants(event: Event) -> dict[str, list[str]]:
+    return {role: [*map(filler_words, facts)] for role, facts in facts_by_role(event).items()}
 
 
 def describe_change(change: dict[str, Any]) -> tuple[str, str]:

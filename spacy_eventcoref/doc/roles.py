@@ -18,8 +18,16 @@ def is_time(role: str) -> bool:
     return role.lower().removeprefix("argm-").startswith(_TIMES)
 
 
+def is_place(role: str) -> bool:
+    return role.lower().removeprefix("argm-").startswith(_PLACES)
+
+
 def is_circumstance(role: str) -> bool:
-    return role.lower().removeprefix("argm-").startswith(_TIMES + _PLACES)
+    return is_time(role) or is_place(role)
+
+
+def is_money(role: str) -> bool:
+    return role.lower() in ("money", "price")
 
 
 def is_toll(role: str) -> bool:

@@ -1,0 +1,83 @@
+"""An argument's value, from its words, its trigger and the document's date.
+
+It reads no tags, so that a Doc restored from its record gives the same values.
+"""
+
+import datetime as dt
+import re
+import warnings
+from typing import Final
+
+from spacy.tokens import Doc, Span
+
+from ..values.fillers import Value, qualified, quantity_value
+from ..values.resolving import resolve_date
+from ..values.spellings import dateline, read_moment
+from ..values.tense import Tense, tense_of
+from .layers import Mention
+from .roles import is_money, is_place, is_time
+from .state import read_meta
+
+_OPENING_TOKENS: Final = 120
+_REACH: Final = 40
+_LIMITS: Final = {
+    **{word: word for word in ("since", "until", "before", "after", "by")},
+    **{"till": "until", "through": "until", "from": "since", "around": "about", "circa": "about"},
+}
+_ROUGHLY: Final = re.compile(r"(about|around|some|nearly|almost|roughly) .* ago\b")
+_BEYOND: Final = re.compile(r"(more than|over|at least|less than) ")
+_BOUND_BEFORE: Final = re.compile(r"\b(at least|more than|up to|as many as|nearly|almost)$")
+
+
+def time_of_writing(doc: Doc) -> dt.datetime | None:
+    """`meta["date"]`, else the text's dateline."""
+    if given := read_meta(doc).get("date"):
+        try:
+            return read_moment(given)
+        except ValueError:
+            warnings.warn(
+                f'meta["date"] is {given!r}, which names no one day, and is passed over. Write it '
+                "as 2019-01-04.",
+                stacklevel=1,
+            )
+    return dateline(doc[:_OPENING_TOKENS].text)
+
+
+def value_of(role: str, span: Span, trigger: Mention) -> Value | None:
+    if is_time(role):
+        return _date(span, trigger)
+    if is_place(role):
+        return None
+    bound = _BOUND_BEFORE.search(span.doc[max(span.start - 3, 0) : span.start].text.lower())
+    return quantity_value(f"{bound[0] if bound else ''} {span.text}", is_money=is_money(role))
+
+
+def _date(span: Span, trigger: Mention) -> Value | None:
+    doc, start = span.doc, span.start
+    # The preposition may stand inside the span or before it.
+    if len(span) > 1 and span[0].lower_ in _LIMITS:
+        start += 1
+    phrase, opener = doc[start : span.end].text, doc[start - 1].lower_ if start else ""
+    if opener in ("between", "every", "each") or _BEYOND.match(phrase.lower()):
+        return None
+    written = time_of_writing(doc)
+    date = resolve_date(phrase, written.date() if written else None, _tense(span, trigger, opener))
+    limit = "about" if _ROUGHLY.match(phrase.lower()) else _LIMITS.get(opener)
+    return qualified({"date": date}, limit) if date else None
+
+
+def _tense(time: Span, trigger: Mention, opener: str) -> Tense | None:
+    if opener == "since":
+        return "past"
+    doc, first = time.doc, trigger.start
+    while first > max(trigger.start - _REACH, 0) and not doc[first].is_sent_start:
+        first -= 1
+    is_actual = None if trigger.realis is None else trigger.realis == "actual"
+    tense = tense_of(
+        doc[first : trigger.start].text,
+        doc[trigger.start : trigger.end].text,
+        doc[trigger.end : min(max(time.start, trigger.end), trigger.end + _REACH)].text,
+        is_actual=is_actual,
+    )
+    # What has been put off "until Monday", or set "for Monday", may look either way.
+    return None if tense == "past" and opener in ("until", "till", "for") else tense

@@ -1,0 +1,1 @@
+"""Events linked across documents: one incident for each thing that happened."""

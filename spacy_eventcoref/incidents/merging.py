@@ -1,0 +1,109 @@
+"""The facts of an incident: what all its reports say, with each thing said once."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from spacy.tokens import Span
+
+from ..doc.roles import is_place, is_time
+from ..values.fillers import Value, in_words
+from .reports import Fact, Report
+from .spellings import Spelling, spelling_of
+
+
+class Statement(NamedTuple):
+    report: Report
+    fact: Fact
+
+
+@dataclass(frozen=True)
+class IncidentArgument:
+    """A participant, time or place of an incident."""
+
+    role: str
+    text: str
+    value: Value | None
+    score: float | None
+    """That of its surest statement."""
+    documents: list[str]
+    """Those that state it, the latest first."""
+    statements: list[Statement] = field(repr=False, compare=False)
+    shown: Statement = field(repr=False, compare=False)
+
+    @property
+    def span(self) -> Span | None:
+        """`text`, in the Doc that it is taken from."""
+        event = self.shown.report.event
+        return event.mentions[0].trigger.doc[slice(*self.shown.fact.extent)] if event else None
+
+
+def merged_arguments(reports: Sequence[Report]) -> list[IncidentArgument]:
+    """`reports` come the latest first, and so do the values of each role."""
+    by_role = defaultdict(list)
+    for report in reports:
+        for fact in report.facts:
+            by_role[fact.role].append(Statement(report, fact))
+    arguments: list[IncidentArgument] = []
+    for role in sorted(by_role, key=lambda role: (is_place(role), is_time(role), role)):
+        # "He" adds nothing to another article's name for him.
+        telling = [x for x in by_role[role] if not x.fact.is_pronoun] or by_role[role]
+        valued = _by_value(x for x in telling if x.fact.value)
+        named = _by_spelling([x for x in telling if not x.fact.value])
+        named.sort(key=lambda group: -len({x.report.article.text for x in group}))
+        arguments += map(_argument, valued + named)
+    return arguments
+
+
+def _by_value(statements: Iterable[Statement]) -> list[list[Statement]]:
+    """One report's "two men" and "two women" are two facts, and the next report's match them."""
+    groups: dict[Hashable, list[Statement]] = {}
+    statements = list(statements)
+    uses = Counter((x.report, in_words(x.fact.value or {})) for x in statements)
+    repeated = {value for (_, value), count in uses.items() if count > 1}
+    for statement in statements:
+        value = statement.fact.value or {}
+        is_repeated = "date" not in value and in_words(value) in repeated
+        head = spelling_of(statement.fact.text).words[-1] if is_repeated else ""
+        groups.setdefault((in_words(value), head), []).append(statement)
+    return list(groups.values())
+
+
+def _by_spelling(statements: list[Statement]) -> list[list[Statement]]:
+    """A short spelling joins a fuller one only if no other fits: two people may be "Lee"."""
+    if len(statements) < 2:
+        return [statements] if statements else []
+    spellings = [spelling_of(statement.fact.text) for statement in statements]
+    fullest: dict[Spelling, Spelling] = {}
+    for spelling in sorted({*spellings}, key=lambda x: (-len(x.words), not x.is_name, x.words)):
+        fitting = {own for other, own in fullest.items() if spelling.fits(other)}
+        fullest[spelling] = fitting.pop() if len(fitting) == 1 else spelling
+    groups = defaultdict(list)
+    for statement, spelling in zip(statements, spellings, strict=True):
+        groups[fullest[spelling]].append(statement)
+    return list(groups.values())
+
+
+def _argument(statements: list[Statement]) -> IncidentArgument:
+    shown = statements[0]
+    if len(statements) > 1:
+        uses = Counter(
+            text for text, _ in {(x.fact.text, x.report.article.text) for x in statements}
+        )
+
+        def rank(statement: Statement) -> tuple[bool, int, int]:
+            text = statement.fact.text
+            return len(spelling_of(text).words) > 1, uses[text], -len(text)
+
+        shown = max(statements, key=rank)
+    scores = [x.fact.score for x in statements if x.fact.score is not None]
+    return IncidentArgument(
+        shown.fact.role,
+        shown.fact.text,
+        shown.fact.value,
+        max(scores, default=None),
+        [*dict.fromkeys(x.report.article.id for x in statements)],
+        statements,
+        shown,
+    )
