@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import spacy
+from scipy.sparse import csr_array
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -22,6 +23,8 @@ from spacy_eventcoref.evaluation.across import CorpusKey
 from spacy_eventcoref.evaluation.key import Rules
 from spacy_eventcoref.evaluation.predicting import predict
 from spacy_eventcoref.formats.files import read_docs, write_docs
+from spacy_eventcoref.incidents.candidates import pair_codes
+from spacy_eventcoref.incidents.cores import Cores
 from spacy_eventcoref.incidents.reports import Article, read_article
 from spacy_eventcoref.mln.indexing import components
 
@@ -71,6 +74,18 @@ class GoldPile:
         stories = components(len(self.docs) + marked.max() + 1, owners, len(self.docs) + marked)
         return pairs, stories[pairs[:, 0]] == stories[pairs[:, 1]]
 
+    def known_cores(self, cores: Cores) -> tuple[Ints, Bools]:
+        """Two cores are one if at least half the pairs between their marked reports are."""
+        marked = self.incidents >= 0
+        counts = csr_array(
+            (np.ones(marked.sum()), (cores.of_report[marked], self.incidents[marked])),
+            shape=(len(cores.sizes), self.incidents.max() + 1),
+        )
+        first, second = cores.candidates.T
+        every = counts.sum(axis=1)[first] * counts.sum(axis=1)[second]
+        right = counts[first].multiply(counts[second]).sum(axis=1)
+        return cores.candidates[every > 0], (2 * right >= every)[every > 0]
+
     def scores(self, labels: Iterable[Hashable]) -> dict[str, Any]:
         incidents: dict[Hashable, list[tuple[int, str]]] = {}
         for label, triggers in zip(labels, self._triggers, strict=True):
@@ -91,6 +106,16 @@ class JudgedPile:
         return np.array(pairs), np.array([label["one_story"] for label in self.labels])
 
     def known_reports(self, _: Ints) -> tuple[Ints, Bools]:
+        return self.pairs
+
+    def known_cores(self, cores: Cores) -> tuple[Ints, Bools]:
+        pairs, answers = self.pairs
+        ends = cores.of_report[pairs]
+        is_candidate = np.isin(pair_codes(ends), pair_codes(cores.candidates))
+        return ends[is_candidate], answers[is_candidate]
+
+    @cached_property
+    def pairs(self) -> tuple[Ints, Bools]:
         """A label holds for the events that have a trigger's head at its two offsets."""
         reports = (report for article in self.articles for report in article.reports)
         numbers = {

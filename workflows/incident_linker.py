@@ -18,19 +18,19 @@ from spacy_eventcoref.doc.findings import Findings
 from spacy_eventcoref.doc.state import read_meta
 from spacy_eventcoref.incidents import candidates
 from spacy_eventcoref.incidents.clashes import clash
-from spacy_eventcoref.incidents.features import PairFeatures, article_features, as_rows
+from spacy_eventcoref.incidents.features import ReportFeatures, article_features
 from spacy_eventcoref.incidents.lexicon import Lexicon
-from spacy_eventcoref.incidents.linker import SHIPPED, Linker, Scorer, find_stories
+from spacy_eventcoref.incidents.linker import SHIPPED, Linker, Scorer, find_cores, find_stories, join_cores
 from spacy_eventcoref.incidents.pile import Pile
 
 from .incident_data import GoldPile, JudgedPile, Piles, judged
 from .incident_lexicon import build_lexicon
 from .script import run
 
-THRESHOLDS = (0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
+THRESHOLDS = (0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6)
 _NETWORKS = 5
 _WHOLE_ARTICLE = 120
-_JUDGED_WEIGHT = 4
+_JUDGED_WEIGHT = 3
 """Model-labelled pairs are few, but the only ones from general news: each is repeated."""
 
 
@@ -55,26 +55,35 @@ def fit(examples: Iterable[tuple[Floats, Bools]], width: int, steps: int, seed: 
 def train(known: list[GoldPile | JudgedPile], lexicon: Lexicon, seed: int) -> Linker:
     piles = [Pile(own.articles, lexicon) for own in known]
     similar = [*map(candidates.similar_articles, piles)]
-    story_examples, report_examples = [], []
+    story_examples, report_examples, core_examples = [], [], []
     for own, pile, pairs in zip(known, piles, similar, strict=True):
         pairs, answers = own.known_articles(pairs)
-        story_examples += [(as_rows(article_features(pile, pairs)), answers)] * _weight(own)
+        story_examples += [(article_features(pile, pairs), answers)] * _weight(own)
     story_scorer = fit(story_examples, 8, 1500, seed)
     for own, pile, articles in zip(known, piles, similar, strict=True):
-        describe = PairFeatures(pile, find_stories(pile, articles, story_scorer))
-        pairs, answers = own.known_reports(_pairs_met(own, pile, articles))
+        stories = find_stories(pile, articles, story_scorer)
+        describe = ReportFeatures(pile, stories)
+        found = candidates.similar_reports(pile, articles, stories)
+        pairs, answers = own.known_reports(_pairs_met(own, pile, found))
         is_free = ~clash(pile, *pairs.T)
         report_examples += [(describe(pairs[is_free]), answers[is_free])] * _weight(own)
-    return Linker(lexicon, story_scorer, fit(report_examples, 48, 5000, seed), THRESHOLDS[0])
+    report_scorer = fit(report_examples, 48, 3000, seed)
+    for own, pile in zip(known, piles, strict=True):
+        cores = find_cores(pile, story_scorer, report_scorer)
+        pairs, answers = own.known_cores(cores)
+        is_free = ~cores.clash(pairs)
+        core_examples += [(cores.features(pairs[is_free]), answers[is_free])] * _weight(own)
+    core_scorer = fit(core_examples, 16, 1500, seed)
+    return Linker(lexicon, story_scorer, report_scorer, core_scorer, THRESHOLDS[0])
 
 
 def _weight(known: GoldPile | JudgedPile) -> int:
     return _JUDGED_WEIGHT if isinstance(known, JudgedPile) else 1
 
 
-def _pairs_met(known: GoldPile | JudgedPile, pile: Pile, articles: Ints) -> Ints:
+def _pairs_met(known: GoldPile | JudgedPile, pile: Pile, found: Ints) -> Ints:
     """The candidates, and pairs like those that clustering adds: in an incident, in an article."""
-    pairs = [candidates.similar_reports(pile, articles)]
+    pairs = [found]
     if isinstance(known, GoldPile):
         alone = len(pile.reports) + np.arange(len(pile.reports))
         for groups in (known.incidents, pile.owners):
@@ -84,7 +93,7 @@ def _pairs_met(known: GoldPile | JudgedPile, pile: Pile, articles: Ints) -> Ints
 
 def pair_scores(known: JudgedPile, labels: Ints) -> tuple[float, float]:
     """The precision and recall of the links among the labelled pairs."""
-    pairs, answers = known.known_reports(np.zeros((0, 2), dtype=int))
+    pairs, answers = known.pairs
     is_linked = labels[pairs[:, 0]] == labels[pairs[:, 1]]
     return float(answers[is_linked].mean()), float(is_linked[answers].mean())
 
@@ -92,10 +101,13 @@ def pair_scores(known: JudgedPile, labels: Ints) -> tuple[float, float]:
 def tuned(linker: Linker, corpora: list[GoldPile], news: JudgedPile) -> Linker:
     """The corpora count by CoNLL. On general news a false link costs as much as four missed."""
 
+    piles = (Pile(own.articles, linker.lexicon) for own in (news, *corpora))
+    cores = [find_cores(pile, linker.story_scorer, linker.report_scorer) for pile in piles]
+
     def merit(threshold: float) -> float:
-        trial = replace(linker, threshold=threshold)
-        figures = [own.scores(trial(own.articles).tolist())["conll_found"] for own in corpora]
-        precision, recall = pair_scores(news, trial(news.articles))
+        first, *rest = (join_cores(own, linker.core_scorer, threshold) for own in cores)
+        figures = [own.scores(x)["conll_found"] for own, x in zip(corpora, rest, strict=True)]
+        precision, recall = pair_scores(news, first)
         shown = ", ".join(f"{figure:.1%}" for figure in figures)
         tell(f"{threshold}: CoNLL {shown}; news precision {precision:.1%}, recall {recall:.1%}")
         return sum(figures) + 1.25 * precision * recall / (0.25 * precision + recall)

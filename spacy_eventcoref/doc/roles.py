@@ -14,10 +14,12 @@ _COMPATIBLE: Final = (
 )
 
 
+@cache
 def is_time(role: str) -> bool:
     return role.lower().removeprefix("argm-").startswith(_TIMES)
 
 
+@cache
 def is_place(role: str) -> bool:
     return role.lower().removeprefix("argm-").startswith(_PLACES)
 

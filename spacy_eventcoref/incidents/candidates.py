@@ -5,7 +5,7 @@ from typing import Final
 import numpy as np
 
 from ..arrays import Floats, Ints, group_starts, ranges
-from .pile import Pile, overlap
+from .pile import Pile
 
 _KEYS: Final = 24
 """The terms under which an article is indexed."""
@@ -15,13 +15,15 @@ _LEAST_OVERLAP: Final = 0.1
 _PARTNERS: Final = 8
 """An article keeps this many of the closest, and as many again from among the others."""
 _LEAST_AFFINITY: Final = 0.3
+_ACROSS_STORIES: Final = 0.75
+_REPORTS_AT_ONCE: Final = 256
 _PER_PARTNER: Final = 2
 _PAIRS_AT_ONCE: Final = 20_000
 
 
 def similar_articles(pile: Pile) -> Ints:
     """Shape (pairs, 2), the lower number first."""
-    texts = pile.texts
+    texts = pile.texts.matrix
     owners = np.arange(texts.shape[0]).repeat(np.diff(texts.indptr))
     weights = np.where(pile.article_counts[texts.indices] > 1, texts.data, 0)
     keys = np.flatnonzero((ranks(owners, weights)[0] < _KEYS) & (weights > 0))
@@ -33,7 +35,7 @@ def similar_articles(pile: Pile) -> Ints:
     ]
     pairs = distinct(np.concatenate(met))
     parts = np.array_split(pairs, len(pairs) // _PAIRS_AT_ONCE + 1)
-    overlaps = np.concatenate([overlap(texts, part[:, 0], texts, part[:, 1]) for part in parts])
+    overlaps = np.concatenate([pile.texts.cosines(*part.T) for part in parts])
     pairs, overlaps = pairs[overlaps >= _LEAST_OVERLAP], overlaps[overlaps >= _LEAST_OVERLAP]
     rank, count = ranks(pairs.ravel(), overlaps.repeat(2))
     # With only the closest, the reprints of one agency's story would link to none but each other.
@@ -42,26 +44,32 @@ def similar_articles(pile: Pile) -> Ints:
     return np.asarray(pairs[is_kept.reshape(-1, 2).any(axis=1)])
 
 
-def similar_reports(pile: Pile, articles: Ints) -> Ints:
-    """For each report, those most like it in each of these articles."""
+def similar_reports(pile: Pile, articles: Ints, stories: Ints) -> Ints:
+    """For each report, those most like it in each of its article's partners."""
     found = [np.zeros((0, 2), dtype=np.int64)]
     starts = pile.starts.tolist()
     for one, other in articles.tolist():
-        rows, columns = slice(*starts[one : one + 2]), slice(*starts[other : other + 2])
-        scores = affinity(pile, rows, columns)
-        if scores.size:
-            is_kept = scores >= np.maximum(_LEAST_AFFINITY, np.minimum(*_bars(scores)))
-            found.append(np.argwhere(is_kept) + np.array([rows.start, columns.start]))
+        least = _LEAST_AFFINITY if stories[one] == stories[other] else _ACROSS_STORIES
+        columns = slice(*starts[other : other + 2])
+        for first in range(starts[one], starts[one + 1], _REPORTS_AT_ONCE):
+            rows = slice(first, min(first + _REPORTS_AT_ONCE, starts[one + 1]))
+            scores = _affinities(pile, rows, columns)
+            is_kept = scores >= least
+            if is_kept.any():
+                is_kept &= scores >= np.minimum(*_bars(scores))
+                found.append(np.argwhere(is_kept) + np.array([rows.start, columns.start]))
     return np.concatenate(found)
 
 
-def affinity(pile: Pile, rows: slice, columns: slice) -> Floats:
+def _affinities(pile: Pile, rows: slice, columns: slice) -> Floats:
     triggers = pile.trigger_vectors[rows] @ pile.trigger_vectors[columns].T
     sentences = pile.sentence_vectors[rows] @ pile.sentence_vectors[columns].T
-    kinds = pile.subtypes[rows, None], pile.subtypes[columns]
-    return np.asarray(
-        0.6 * triggers + 0.4 * sentences + 0.25 * ((kinds[0] == kinds[1]) & (kinds[1] > 0))
-    )
+    one, other = pile.subtypes[rows, None], pile.subtypes[columns]
+    # +1 for the same subtype, and -2 for two that differ.
+    subtypes = ((one > 0) & (other > 0)) * np.where(one == other, 1, -2)
+    # The bars would keep every one of many equal scores, so the nearest in the text wins a tie.
+    gaps = np.abs(np.arange(len(one))[:, None] - np.arange(len(other)))
+    return np.asarray(0.6 * triggers + 0.4 * sentences + 0.25 * subtypes - 1e-6 * gaps)
 
 
 def _bars(scores: Floats) -> tuple[Floats, Floats]:
@@ -83,7 +91,10 @@ def pairs_within(groups: Ints, most: int) -> Ints:
 
 
 def distinct(pairs: Ints) -> Ints:
-    codes = np.unique(pair_codes(pairs))
+    return code_pairs(np.unique(pair_codes(pairs)))
+
+
+def code_pairs(codes: Ints) -> Ints:
     return np.column_stack([codes >> 32, codes & 0xFFFFFFFF])
 
 

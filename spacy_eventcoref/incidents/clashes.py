@@ -1,15 +1,17 @@
 """Which two reports can never be of one incident."""
 
+from itertools import pairwise
 from typing import Final
 
 import numpy as np
 
-from ..arrays import Bools, Ints
-from ..mln.indexing import members
-from .pile import Pile, overlap
+from ..arrays import Bools, Ints, group_starts, ranges
+from .pile import Pile
 
 _PAIRS_AT_ONCE: Final = 2**18
 _PER_REPORT: Final = 2
+_SIDES: Final = ("left", "right")
+_ALL: Final = 0.999
 
 
 def clash(pile: Pile, first: Ints, second: Ints) -> Bools:
@@ -21,14 +23,15 @@ def clashes_within(pile: Pile, groups: Ints) -> Ints:
     """For each report that clashes with others of its group, a pair with a few of them."""
     found = [np.zeros((0, 2), dtype=np.int64)]
     shared = np.flatnonzero(np.bincount(groups)[groups] > 1)
-    labels, numbers = np.unique(groups[shared], return_inverse=True)
-    for rows in members(numbers, len(labels)):
-        group = shared[rows]
-        for part in np.array_split(group, len(group) ** 2 // _PAIRS_AT_ONCE + 1):
-            first, second = part.repeat(len(group)), np.tile(group, len(part))
-            found_here = clash(pile, first, second).reshape(len(part), len(group))
-            few = np.flatnonzero(found_here & (found_here.cumsum(axis=1) <= _PER_REPORT))
-            found.append(np.column_stack([first[few], second[few]]))
+    shared = shared[np.argsort(groups[shared], kind="stable")]
+    starts, ends = (groups[shared].searchsorted(groups[shared], side) for side in _SIDES)
+    parts = group_starts((ends - starts).cumsum() // _PAIRS_AT_ONCE).tolist()
+    for begin, end in pairwise([*parts, len(shared)]):
+        rows, partners = ranges(starts[begin:end], ends[begin:end])
+        pairs = shared[np.column_stack([begin + rows, partners])]
+        pairs = pairs[clash(pile, *pairs.T)]
+        firsts = group_starts(pairs[:, 0])
+        found.append(pairs[ranges(firsts, np.minimum(firsts + _PER_REPORT, len(pairs)))[1]])
     return np.concatenate(found)
 
 
@@ -42,10 +45,10 @@ def places_clash(pile: Pile, first: Ints, second: Ints) -> Bools:
 
     Two names alone prove nothing: one may be a street, and the other its city.
     """
-    is_placed = np.diff(pile.places.indptr) > 0
-    clash = is_placed[first] & is_placed[second]
+    clash = pile.places.is_filled[first] & pile.places.is_filled[second]
     for one, other in ((first, second), (second, first)):
-        clash[clash] = overlap(pile.places, one[clash], pile.texts, pile.owners[other[clash]]) == 0
+        missing = pile.places.missing(one[clash], pile.texts, pile.owners[other[clash]])
+        clash[clash] = missing > _ALL
     return np.asarray(clash)
 
 

@@ -22,14 +22,16 @@ def cluster(
     candidates: Ints,
     weigh: Callable[[Ints], Floats],
     forbidden_within: Callable[[Ints], Ints] | None = None,
+    weights: Floats | None = None,
 ) -> Ints:
-    """A label for each node. `weigh` gives what a pair earns by lying in one group.
+    """A label for each node. `weigh` gives what a pair earns by lying in one group; `weights`
+    are the candidates', if they are known already.
 
     The candidates are the likely pairs, so by them alone one false link would join two large
     groups. Each round therefore also weighs pairs from within the groups of the round before, the
     forbidden ones among them, and solves again the groups that have gained a reason to part.
     """
-    pairs, weights = candidates, weigh(candidates)
+    pairs, weights = candidates, weigh(candidates) if weights is None else weights
     groups = components(size, *pairs[weights > 0].T)
     is_open = np.ones(size, dtype=bool)
     rounds = 0

@@ -11,7 +11,7 @@ from ..doc.selection import Selection
 from ..doc.views import Event
 from .merging import IncidentArgument, merged_arguments
 from .reports import Report
-from .timing import dates_in, times_of
+from .circumstances import dates_in, times_of
 
 _Opinion = TypeVar("_Opinion", bound=Hashable)
 
@@ -60,7 +60,7 @@ class Incident:
     def leading(self) -> Report:
         """The report that stands for it. What one article plans, a later one reports as done."""
         return max(
-            self.reports, key=lambda x: (x.is_actual, x.subtype == self.subtype, -x.heads[0])
+            self.reports, key=lambda x: (x.is_actual, x.subtype == self.subtype, len(x.facts))
         )
 
     def selected(self, selection: Selection) -> "Incident | None":

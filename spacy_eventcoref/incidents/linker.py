@@ -10,13 +10,14 @@ import numpy as np
 import srsly
 from scipy.special import expit
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..errors import check_version
 from ..mln.network import FORBIDDEN
 from .candidates import similar_articles, similar_reports
 from .clashes import clash, clashes_within
 from .clustering import cluster
-from .features import PairFeatures, article_features, as_rows
+from .cores import Cores
+from .features import ReportFeatures, article_features
 from .lexicon import Lexicon
 from .pile import Pile
 from .reports import Article
@@ -26,6 +27,7 @@ SHIPPED: Final = Path(__file__).parents[1] / "models" / "incidents" / "linker.ms
 
 _PAIRS_AT_ONCE: Final = 10_000
 _ONE_STORY: Final = 0.5
+_SURE: Final = 0.45
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,12 +39,7 @@ class Scorer:
     output: Floats
     output_bias: Floats
 
-    def probabilities(self, describe: Callable[[Ints], Floats], pairs: Ints) -> Floats:
-        starts = range(0, len(pairs), _PAIRS_AT_ONCE)
-        parts = [self.of_rows(describe(pairs[at : at + _PAIRS_AT_ONCE])) for at in starts]
-        return np.concatenate([np.zeros(0), *parts])
-
-    def of_rows(self, rows: Floats) -> Floats:
+    def __call__(self, rows: Floats) -> Floats:
         inner = np.maximum(rows @ self.hidden + self.hidden_bias[:, None], 0)
         log_odds = inner @ self.output + self.output_bias[:, None]
         return np.asarray(expit(log_odds).mean(axis=0).ravel())
@@ -50,12 +47,44 @@ class Scorer:
 
 def find_stories(pile: Pile, similar: Ints, scorer: Scorer) -> Ints:
     """A label for each article. All of a story's articles outvote one misleading pair."""
+    weigh = _weigher(scorer, partial(article_features, pile), _ONE_STORY)
+    return cluster(len(pile.articles), similar, weigh)
+
+
+def find_cores(pile: Pile, story_scorer: Scorer, scorer: Scorer) -> Cores:
+    similar = similar_articles(pile)
+    stories = find_stories(pile, similar, story_scorer)
+    candidates = similar_reports(pile, similar, stories)
+    weigh = _weigher(scorer, ReportFeatures(pile, stories), _SURE, lambda x: clash(pile, *x.T))
+    weights = weigh(candidates)
+    labels = cluster(len(pile.reports), candidates, weigh, partial(clashes_within, pile), weights)
+    return Cores(pile, labels, candidates, (weights + _SURE).clip(min=0))
+
+
+def join_cores(cores: Cores, scorer: Scorer, threshold: float) -> Ints:
+    """A label for each report."""
+    weigh = _weigher(scorer, cores.features, threshold, cores.clash)
+    return cluster(len(cores.sizes), cores.candidates, weigh, cores.clashes_within)[cores.of_report]
+
+
+def _weigher(
+    scorer: Scorer,
+    describe: Callable[[Ints], Floats],
+    threshold: float,
+    are_forbidden: Callable[[Ints], Bools] | None = None,
+) -> Callable[[Ints], Floats]:
+    """Two groups gain by joining if their pairs pass the threshold on average."""
 
     def weigh(pairs: Ints) -> Floats:
-        rows = partial(article_features, pile)
-        return scorer.probabilities(lambda part: as_rows(rows(part)), pairs) - _ONE_STORY
+        weights = np.full(len(pairs), FORBIDDEN)
+        for start in range(0, len(pairs), _PAIRS_AT_ONCE):
+            rows = np.arange(start, min(start + _PAIRS_AT_ONCE, len(pairs)))
+            rows = rows[~are_forbidden(pairs[rows])] if are_forbidden else rows
+            if len(rows):
+                weights[rows] = scorer(describe(pairs[rows])) - threshold
+        return weights
 
-    return cluster(len(pile.articles), similar, weigh)
+    return weigh
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,22 +92,14 @@ class Linker:
     lexicon: Lexicon
     story_scorer: Scorer
     report_scorer: Scorer
+    core_scorer: Scorer
     threshold: float
-    """The mean probability from which two groups of reports are one incident."""
+    """The probability from which two cores are one incident."""
 
     def __call__(self, articles: Sequence[Article]) -> Ints:
         """A label for each of the articles' reports, in order."""
-        pile = Pile(articles, self.lexicon)
-        similar = similar_articles(pile)
-        describe = PairFeatures(pile, find_stories(pile, similar, self.story_scorer))
-
-        def weigh(pairs: Ints) -> Floats:
-            weights, is_free = np.full(len(pairs), FORBIDDEN), ~clash(pile, *pairs.T)
-            weights[is_free] = self.report_scorer.probabilities(describe, pairs[is_free])
-            return np.asarray(weights - self.threshold)
-
-        candidates = similar_reports(pile, similar)
-        return cluster(len(pile.reports), candidates, weigh, partial(clashes_within, pile))
+        cores = find_cores(Pile(articles, self.lexicon), self.story_scorer, self.report_scorer)
+        return join_cores(cores, self.core_scorer, self.threshold)
 
     def to_disk(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -89,5 +110,5 @@ class Linker:
 def load_linker(path: Path = SHIPPED) -> Linker:
     saved = srsly.read_msgpack(path)
     check_version(saved["format_version"], LINKER_FORMAT_VERSION, str(path))
-    scorers = (Scorer(**saved[name]) for name in ("story_scorer", "report_scorer"))
-    return Linker(Lexicon(**saved["lexicon"]), next(scorers), next(scorers), saved["threshold"])
+    scorers = {name: Scorer(**arrays) for name, arrays in saved.items() if name.endswith("_scorer")}
+    return Linker(Lexicon(**saved["lexicon"]), threshold=saved["threshold"], **scorers)

@@ -66,6 +66,7 @@ def link_articles(articles: Iterable[Article], linker: Linker | None = None) -> 
     groups: defaultdict[int, list[Report]] = defaultdict(list)
     for article in sorted(contents, key=lambda x: (-x.timestamp, contents[x], x.id)):
         for label, report in zip(labels_of[contents[article]], article.reports, strict=True):
+            report.label = label
             groups[label].append(report)
     ranked = sorted((Incident.of("", groups[label]) for label in sorted(groups)), key=_rank)
     return [replace(x, id=f"incident-{number}") for number, x in enumerate(ranked, start=1)]

@@ -74,7 +74,7 @@ def _by_spelling(statements: list[Statement]) -> list[list[Statement]]:
     """A short spelling joins a fuller one only if no other fits: two people may be "Lee"."""
     if len(statements) < 2:
         return [statements] if statements else []
-    spellings = [spelling_of(statement.fact.text) for statement in statements]
+    spellings = [*map(_spelling, statements)]
     fullest: dict[Spelling, Spelling] = {}
     for spelling in sorted({*spellings}, key=lambda x: (-len(x.words), not x.is_name, x.words)):
         fitting = {own for other, own in fullest.items() if spelling.fits(other)}
@@ -83,6 +83,13 @@ def _by_spelling(statements: list[Statement]) -> list[list[Statement]]:
     for statement, spelling in zip(statements, spellings, strict=True):
         groups[fullest[spelling]].append(statement)
     return list(groups.values())
+
+
+def _spelling(statement: Statement) -> Spelling:
+    """Words as unlike as "bombing" and "exploded" are one cause if they are one incident."""
+    report, fact = statement
+    cause = report.article.report_at(fact.extent) if fact.role in ("Cause", "Crime") else None
+    return Spelling((f"#{cause.label}",), is_name=False) if cause else spelling_of(fact.text)
 
 
 def _argument(statements: list[Statement]) -> IncidentArgument:

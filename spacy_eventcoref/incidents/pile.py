@@ -1,239 +1,179 @@
 """Articles and their reports as arrays, from which pairs are found and described."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Final
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..arrays import Bools, Floats, Ints, ranges, unit
+from ..arrays import Floats, Ints, group_starts, ranges, unit
 from ..doc.layers import UNTYPED
 from ..doc.roles import is_place, is_time
+from .bags import Bags
 from .lexicon import TERMS, Lexicon
-from .reports import Article, Extent, Fact, Report
-from .timing import ANY_WEEKDAY, EARLIEST, sure_facts, when_of, with_causes
+from .reports import Article, Report
+from .circumstances import ANY_WEEKDAY, EARLIEST, places_of, when_of
 
 _BACKGROUND: Final = 1000
-"""The lexicon's shares weigh as much as this many articles, so that three articles are enough."""
+"""The lexicon's shares weigh as much as this many articles, so that two articles are enough."""
 _LEAD: Final = 60
 _NEARBY: Final = 4
-_DOERS: Final = frozenset(
-    "Agent Attacker Entity Giver Adjudicator Prosecutor Plaintiff Instrument".split()  # noqa: SIM905
-)
+_DOERS: Final = ("Agent", "Attacker", "Entity", "Giver", "Adjudicator", "Prosecutor", "Plaintiff")
+_DOER, _UNDERGOER, _TIME, _PLACE = range(4)
+_PLAIN, _CAPITALISED, _NUMBER, _YEAR = range(4)
 
 
 class Pile:
-    """A bag is a row of weighted terms of length 1, or empty."""
+    """A table of extents has the columns owner, start and end, in the whole pile's tokens."""
 
     def __init__(self, articles: Sequence[Article], lexicon: Lexicon) -> None:
-        self.articles, self.lexicon = articles, lexicon
+        self.articles, self._lexicon = articles, lexicon
         self.reports = [report for article in articles for report in article.reports]
         self.starts = np.cumsum([0, *(len(article.reports) for article in articles)])
         """Where each article's reports begin."""
         self.owners = np.arange(len(articles)).repeat(np.diff(self.starts))
         self._offsets = np.cumsum([0, *(len(article.tokens) for article in articles)])
-        rows, capitals, digits = [], [], []
-        for article in articles:
+        self._read_words()
+        self._read_articles()
+        self._read_triggers()
+        self._read_facts()
+
+    def _read_words(self) -> None:
+        rows, shapes = [], []
+        for article in self.articles:
             words = article.words()
-            rows.append(lexicon.look_up(words))
-            capitals.append(np.array([word[0].isupper() for word in words], dtype=bool))
-            digits.append(np.array([word[0].isdigit() for word in words], dtype=bool))
-        self._rows = np.concatenate(rows)
-        self._terms = lexicon.terms(self._rows)
-        self._is_digits = np.concatenate(digits)
-        self._is_name = np.concatenate(capitals) & lexicon.may_be_name(self._rows)
-        whole = self._counts(self._offsets[:-1], self._offsets[1:], None, len(articles))
-        self.article_counts = np.bincount(whole.indices, minlength=TERMS)
+            rows.append(self._lexicon.look_up(words))
+            shapes.append(np.array([*map(_shape, words)], dtype=np.int8))
+        self._rows, shape = np.concatenate(rows), np.concatenate(shapes)
+        self._terms = self._lexicon.terms(self._rows)
+        self._names = self._terms * ((shape == _CAPITALISED) & self._lexicon.may_be_name(self._rows))
+        self._numbers, self._years = self._terms * (shape >= _NUMBER), self._terms * (shape == _YEAR)
+
+    def _read_articles(self) -> None:
+        size = len(self.articles)
+        whole = np.column_stack([np.arange(size), self._offsets[:-1], self._offsets[1:]])
+        lead = np.column_stack([whole[:, :2], np.minimum(whole[:, 1] + _LEAD, whole[:, 2])])
+        counts = _counts(whole, self._terms, size)
+        self.article_counts = np.bincount(counts.indices, minlength=TERMS)
         """How many articles have each term."""
-        known = np.zeros(TERMS, dtype=np.float32)
-        known[: len(lexicon.shares)] = lexicon.shares
-        shares = (self.article_counts + _BACKGROUND * known + 0.5) / (len(articles) + _BACKGROUND)
-        self.rarity = np.log(1 / shares.clip(1e-3, 1)).astype(np.float32)
-        self.texts = self._weighed(whole)
+        shares = (self.article_counts + 0.5).astype(np.float32)
+        shares[: len(self._lexicon.shares)] += _BACKGROUND * self._lexicon.shares
+        self._rarity = -np.log((shares / (size + _BACKGROUND)).clip(1e-3, 0.99))
+        self.texts = self._weighed(counts)
+        self.names = self._bags(whole, self._names, size)
+        self.numbers = self._bags(whole, self._numbers, size)
+        self.leads = self._bags(lead, self._terms, size)
+        self.lead_names = self._bags(lead, self._names, size)
+        self.days = np.array([x.day.toordinal() if x.day else np.nan for x in self.articles])
 
-    @cached_property
-    def leads(self) -> csr_array:
-        return self._of_articles(length=_LEAD)
-
-    @cached_property
-    def lead_names(self) -> csr_array:
-        return self._of_articles(self._is_name, _LEAD)
-
-    @cached_property
-    def names(self) -> csr_array:
-        return self._of_articles(self._is_name)
-
-    @cached_property
-    def protagonists(self) -> csr_array:
-        """The names that take part in an article's events, by how many events."""
-        starts, ends, owners = self._extents(_fillers(_takes_part))
-        terms, size = self._terms * self._is_name, len(self.articles)
-        counts = self._counts(starts, ends, self.owners[owners], size, terms)
-        return self._weighed(counts, damped=False)
-
-    @cached_property
-    def openers(self) -> Ints:
-        """Each article's first report with a time; or -1."""
-        timed = np.flatnonzero(self.is_timed)[::-1]
-        found = np.full(len(self.articles), -1)
-        found[self.owners[timed]] = timed
-        return found
-
-    @cached_property
-    def is_timed(self) -> Bools:
-        return np.asarray((self.when[:, 0] > EARLIEST) | (self.when[:, 2] != ANY_WEEKDAY))
-
-    @cached_property
-    def numbers(self) -> csr_array:
-        return self._of_articles(self._is_digits)
-
-    @cached_property
-    def days(self) -> Floats:
-        return np.array([x.day.toordinal() if x.day else np.nan for x in self.articles])
-
-    @cached_property
-    def when(self) -> Ints:
-        """Shape (reports, 3): the fields of `When`."""
-        return np.array([*map(when_of, self.reports)], dtype=np.int32).reshape(-1, 3)
-
-    @cached_property
-    def subtypes(self) -> Ints:
-        """A number for each subtype; 0 for `Other` and for none."""
-        numbers = dict.fromkeys(UNTYPED, 0)
-        return np.array([numbers.setdefault(x.subtype, len(numbers)) for x in self.reports], int)
-
-    @cached_property
-    def heads(self) -> csr_array:
-        return self._bags(_heads)
-
-    @cached_property
-    def spellings(self) -> csr_array:
+    def _read_triggers(self) -> None:
+        size = len(self.reports)
+        mentions = self._table(
+            [(head, head + 1, *extent, *x.article.sentence(head)) for head, extent in _mentions(x)]
+            for x in self.reports
+        )
+        heads, triggers, sentences = (mentions[:, [0, at, at + 1]] for at in (1, 3, 5))
+        owners, head = heads[:, 0], heads[:, 1]
+        before = [owners, np.maximum(sentences[:, 1], head - _NEARBY), head]
+        after = [owners, head + 1, np.minimum(sentences[:, 2], head + 1 + _NEARBY)]
+        self.heads = self._bags(heads, self._terms, size)
+        self.spellings = self._bags(heads, self._rows, size)
         """The heads as they stand, not their lemmas."""
-        starts, ends, owners = self._extents(_heads)
-        return self._weighed(self._counts(starts, ends, owners, len(self.reports), self._rows))
+        self.neighbours = self._bags(np.hstack([before, after]).T, self._terms, size)
+        self.sentences = self._bags(sentences, self._terms, size)
+        self.sentence_years = self._bags(sentences, self._years, size)
+        self.trigger_vectors = self._vectors(triggers)
+        self.sentence_vectors = self._vectors(sentences)
+        self.head_rarity = np.bincount(owners, self._rarity[self._terms[head]]) / np.bincount(owners)
+        firsts = self._terms[head[group_starts(owners)]] + self.owners * TERMS
+        _, kinds, counts = np.unique(firsts, return_inverse=True, return_counts=True)
+        self.namesakes = counts[kinds]
+        """How many of its article's reports, with itself, begin with the same lemma."""
+        numbers = dict.fromkeys(UNTYPED, 0)
+        self.subtypes = np.array([numbers.setdefault(x.subtype, len(numbers)) for x in self.reports])
+        """A number for each subtype; 0 for `Other` and for none."""
 
-    @cached_property
-    def neighbours(self) -> csr_array:
-        def nearby(report: Report) -> Iterable[Extent]:
-            for head in report.heads:
-                start, end = report.article.sentence(head)
-                yield max(start, head - _NEARBY), head
-                yield head + 1, min(end, head + 1 + _NEARBY)
+    def _read_facts(self) -> None:
+        size = len(self.reports)
+        fillers = self._table([extent for extent, _ in _fillers(x)] for x in self.reports)
+        parts = np.array([part for x in self.reports for _, part in _fillers(x)], dtype=np.int8)
+        self.doers, self.undergoers, self.times = (
+            self._bags(fillers[parts == part], self._terms, size)
+            for part in (_DOER, _UNDERGOER, _TIME)
+        )
+        taking_part = fillers[parts <= _UNDERGOER]
+        self.participants = self._bags(taking_part, self._terms, size)
+        self.named_participants = self._bags(taking_part, self._names, size)
+        heads = self._table(
+            [(fact.head, fact.head + 1) for fact in x.facts if _part(fact.role) <= _UNDERGOER]
+            for x in self.reports
+        )
+        self.surnames = self._bags(heads, self._names, size)
+        """Without the "Chargers" of "Chargers receiver Vincent Jackson"."""
+        heads[:, 0] = self.owners[heads[:, 0]]
+        counts = _counts(heads, self._names, len(self.articles))
+        counts.data *= self._rarity[counts.indices]
+        self.protagonists = Bags(counts)
+        """The names that take part in an article's events, by how many events."""
+        places = self._table([fact.extent for fact in places_of(x)] for x in self.reports)
+        self.places = self._bags(places, self._names, size)
+        self.when = np.array([*map(when_of, self.reports)], dtype=np.int32)
+        """Shape (reports, 3): the fields of `When`."""
+        self.is_timed = (self.when[:, 0] > EARLIEST) | (self.when[:, 2] != ANY_WEEKDAY)
+        timed = np.flatnonzero(self.is_timed)
+        articles, firsts = np.unique(self.owners[timed], return_index=True)
+        self.first_timed = np.full(len(self.articles), -1)
+        """Each article's first report with a time, or -1."""
+        self.first_timed[articles] = timed[firsts]
 
-        return self._bags(nearby)
+    def _table(self, places: Iterable[Sequence[tuple[int, ...]]]) -> Ints:
+        """From each report's places in its own article."""
+        rows = [(number, *row) for number, own in enumerate(places) for row in own]
+        table = np.array(rows or np.zeros((0, 3)), dtype=np.int64)
+        table[:, 1:] += self._offsets[self.owners[table[:, :1]]]
+        return table
 
-    @cached_property
-    def sentences(self) -> csr_array:
-        return self._bags(_sentences)
+    def _bags(self, extents: Ints, terms: Ints, size: int) -> Bags:
+        return self._weighed(_counts(extents, terms, size))
 
-    @cached_property
-    def doers(self) -> csr_array:
-        return self._bags(_fillers(lambda role: role in _DOERS))
+    def _weighed(self, counts: csr_array) -> Bags:
+        counts.data = (1 + np.log(counts.data)) * self._rarity[counts.indices]
+        return Bags(counts)
 
-    @cached_property
-    def undergoers(self) -> csr_array:
-        return self._bags(_fillers(lambda role: role not in _DOERS and _takes_part(role)))
-
-    @cached_property
-    def participants(self) -> csr_array:
-        return self._bags(_fillers(_takes_part))
-
-    @cached_property
-    def named_participants(self) -> csr_array:
-        return self._bags(_fillers(_takes_part), self._is_name)
-
-    @cached_property
-    def times(self) -> csr_array:
-        return self._bags(_fillers(is_time))
-
-    @cached_property
-    def places(self) -> csr_array:
-        """The names in its sure places or, if it has none, in those of its cause."""
-
-        def places(report: Report) -> list[Extent]:
-            own = (sure_facts(report) for report in with_causes(report))
-            found = ([fact.extent for fact in facts if is_place(fact.role)] for facts in own)
-            return next(filter(None, found), [])
-
-        return self._bags(places, self._is_name)
-
-    @cached_property
-    def trigger_vectors(self) -> Floats:
-        return self._vectors(lambda report: report.triggers)
-
-    @cached_property
-    def sentence_vectors(self) -> Floats:
-        return self._vectors(_sentences)
-
-    @cached_property
-    def head_rarity(self) -> Floats:
-        starts, _, owners = self._extents(_heads)
-        return np.bincount(owners, self.rarity[self._terms[starts]]) / np.bincount(owners)
-
-    def _extents(self, find: Callable[[Report], Iterable[Extent]]) -> tuple[Ints, Ints, Ints]:
-        """Starts and ends among all the pile's tokens, and the report of each."""
-        found = [(*extent, n) for n, report in enumerate(self.reports) for extent in find(report)]
-        starts, ends, owners = np.array(found, dtype=np.int64).reshape(-1, 3).T
-        offsets = self._offsets[self.owners[owners]]
-        return starts + offsets, ends + offsets, owners
-
-    def _bags(
-        self, find: Callable[[Report], Iterable[Extent]], only: Bools | None = None
-    ) -> csr_array:
-        terms = self._terms if only is None else self._terms * only
-        return self._weighed(self._counts(*self._extents(find), len(self.reports), terms))
-
-    def _of_articles(self, only: Bools | None = None, length: int | None = None) -> csr_array:
-        starts, ends = self._offsets[:-1], self._offsets[1:]
-        ends = ends if length is None else np.minimum(starts + length, ends)
-        terms = self._terms if only is None else self._terms * only
-        return self._weighed(self._counts(starts, ends, None, len(self.articles), terms))
-
-    def _vectors(self, find: Callable[[Report], Iterable[Extent]]) -> Floats:
-        known = self.lexicon.known(self._rows)
-        counts = self._counts(*self._extents(find), len(self.reports), known)
-        weights = self.rarity[self.lexicon.lemmas[counts.indices]] * counts.data
-        shape = len(self.reports), len(self.lexicon.words)
-        weighed = csr_array((weights, counts.indices, counts.indptr), shape)
-        return unit(weighed @ self.lexicon.vectors.astype(np.float32))
-
-    def _counts(
-        self, starts: Ints, ends: Ints, owners: Ints | None, size: int, terms: Ints | None = None
-    ) -> csr_array:
-        extents, tokens = ranges(starts, ends)
-        columns = (self._terms if terms is None else terms)[tokens]
-        rows = (extents if owners is None else owners[extents]).astype(np.int32)[columns > 0]
-        ones = np.ones(len(rows), dtype=np.float32)
-        return csr_array((ones, (rows, columns[columns > 0])), shape=(size, TERMS))
-
-    def _weighed(self, counts: csr_array, *, damped: bool = True) -> csr_array:
-        weights = (1 + np.log(counts.data) if damped else counts.data) * self.rarity[counts.indices]
-        rows = np.arange(counts.shape[0]).repeat(np.diff(counts.indptr))
-        lengths = np.sqrt(np.bincount(rows, weights**2))[rows] + 1e-6
-        weights = (weights / lengths).astype(np.float32)
-        return csr_array((weights, counts.indices, counts.indptr), counts.shape)
+    def _vectors(self, extents: Ints) -> Floats:
+        lexicon, size = self._lexicon, len(self.reports)
+        counts = _counts(extents, lexicon.known(self._rows), size, len(lexicon.words))
+        return unit(counts @ (lexicon.vectors * self._rarity[lexicon.lemmas, None]))
 
 
-def overlap(left: csr_array, first: Ints, right: csr_array, second: Ints) -> Floats:
-    """The dot product of each pair of rows."""
-    return np.asarray(left[first].multiply(right[second]).sum(axis=1), dtype=np.float32)
+def _counts(extents: Ints, terms: Ints, size: int, width: int = TERMS) -> csr_array:
+    numbers, tokens = ranges(extents[:, 1], extents[:, 2])
+    columns = terms[tokens]
+    rows, columns = extents[:, 0].astype(np.int32)[numbers[columns > 0]], columns[columns > 0]
+    return csr_array((np.ones(len(rows), dtype=np.float32), (rows, columns)), shape=(size, width))
 
 
-def _heads(report: Report) -> Iterable[Extent]:
-    return ((head, head + 1) for head in report.heads)
+def _shape(word: str) -> int:
+    if word[0].isdigit():
+        return _YEAR if len(word) == 4 and word.startswith(("19", "20")) else _NUMBER
+    return _CAPITALISED if word[0].isupper() else _PLAIN
 
 
-def _sentences(report: Report) -> Iterable[Extent]:
-    return dict.fromkeys(map(report.article.sentence, report.heads))
+def _mentions(report: Report) -> Iterable[tuple[int, tuple[int, int]]]:
+    return zip(report.heads, report.triggers, strict=True)
 
 
-def _takes_part(role: str) -> bool:
-    return not (is_time(role) or is_place(role))
+def _fillers(report: Report) -> Iterable[tuple[tuple[int, int], int]]:
+    """Each filler, and the most telling mention of its entity, with the part that it plays."""
+    for fact in report.facts:
+        yield fact.main, _part(fact.role)
+        if fact.extent != fact.main and not fact.is_pronoun:
+            yield fact.extent, _part(fact.role)
 
 
-def _fillers(is_wanted: Callable[[str], bool]) -> Callable[[Report], Iterable[Extent]]:
-    def extents(fact: Fact) -> set[Extent]:
-        return {fact.main} if fact.is_pronoun else {fact.main, fact.extent}
-
-    return lambda report: (x for f in report.facts if is_wanted(f.role) for x in extents(f))
+@cache
+def _part(role: str) -> int:
+    if is_time(role) or is_place(role):
+        return _TIME if is_time(role) else _PLACE
+    return _DOER if role in _DOERS else _UNDERGOER

@@ -30,7 +30,7 @@ def incident_record(incident: Incident) -> dict[str, Any]:
 def _summary(incident: Incident) -> dict[str, Any]:
     leading = incident.leading
     cells = (
-        *(incident.id, incident.subtype, incident.date, leading.article.quote(leading.triggers[0])),
+        *(incident.id, incident.subtype, incident.date, leading.article.quote(leading.main_trigger)),
         *(len(incident.documents), leading.realis, leading.negated, incident.score),
     )
     return dict(zip(_COLUMNS, cells, strict=True))
@@ -95,7 +95,7 @@ def _sources(incident: Incident) -> dict[str, Any]:
     cells = (
         joined(f"{x.role}: {x.shown.report.article.quote(x.shown.fact.words)}" for x in arguments),
         joined(f"{x.role}: {x.score}" for x in arguments if x.score is not None),
-        leading.article.quote(leading.article.sentence(leading.heads[0])),
+        leading.article.quote(leading.article.sentence(leading.main_trigger[0])),
         joined(incident.documents),
         joined(f"{report.article.id}#{report.id}" for report in incident.reports),
     )

@@ -13,11 +13,11 @@ import numpy as np
 from spacy.tokens import Doc, Span
 
 from ..arrays import Ints
-from ..doc.findings import Findings
+from ..doc.groups import Groups
 from ..doc.naming import is_pronoun
 from ..doc.selection import is_actual
 from ..doc.valuing import time_of_writing
-from ..doc.views import Argument, Event, single_spaced
+from ..doc.views import Argument, Event, read_entities, read_events, single_spaced
 from ..values.fillers import Value
 
 Extent: TypeAlias = tuple[int, int]
@@ -37,6 +37,8 @@ class Fact(NamedTuple):
     """The filler as it stands, where `extent` may be a name for it."""
     main: Extent
     """The most telling mention of its entity, be the link sure or not."""
+    head: int
+    """That mention's head word."""
     is_pronoun: bool
 
 
@@ -49,6 +51,7 @@ class Article:
     """Shape (tokens, 2): where each starts and ends in the text."""
     sentence_starts: list[int]
     reports: list["Report"] = field(default_factory=list)
+    _by_end: dict[int, "Report"] = field(default_factory=dict)
 
     @property
     def day(self) -> dt.date | None:
@@ -69,6 +72,12 @@ class Article:
 
     def quote(self, extent: Extent) -> str:
         return " ".join(self.text[slice(*self.characters(extent))].split())
+
+    def report_at(self, filler: Extent) -> "Report | None":
+        """The event that a filler is, if it ends in a trigger."""
+        if not self._by_end:
+            self._by_end = {end: x for x in self.reports for _, end in x.triggers}
+        return self._by_end.get(filler[1])
 
     def sentence(self, token: int) -> Extent:
         after = bisect_right(self.sentence_starts, token)
@@ -92,6 +101,13 @@ class Report:
     facts: tuple[Fact, ...]
     event: Event | None = field(default=None, repr=False)
     """It holds on to its Doc, so the command leaves it out."""
+    label: int = -1
+    """Linking gives all the reports of an incident the same."""
+
+    @property
+    def main_trigger(self) -> Extent:
+        """The one that has the most facts."""
+        return max(self.triggers, key=lambda own: sum(own in x.evidence for x in self.facts))
 
     @property
     def is_actual(self) -> bool:
@@ -103,7 +119,9 @@ def read_article(doc: Doc, name: str, *, keep_events: bool = False) -> Article:
     tokens = np.column_stack([starts, starts + lengths]).astype(np.int32)
     sentences = sorted({0, *np.flatnonzero(opens == 1).tolist()})
     article = Article(name, doc.text, time_of_writing(doc), tokens, sentences)
-    for event in Findings(doc).events:
+    groups = Groups(doc)
+    heads = {x.id: x.head for x in groups.mentions("entity_mentions") if x.head is not None}
+    for event in read_events(groups, read_entities(groups)):
         report = Report(
             article,
             event.id,
@@ -113,15 +131,16 @@ def read_article(doc: Doc, name: str, *, keep_events: bool = False) -> Article:
             event.negated,
             tuple(_extent(mention.trigger) for mention in event.mentions),
             tuple(mention.head.i for mention in event.mentions),
-            tuple(map(_fact, event.arguments)),
+            tuple(_fact(argument, heads) for argument in event.arguments),
             event if keep_events else None,
         )
         article.reports.append(report)
     return article
 
 
-def _fact(argument: Argument) -> Fact:
+def _fact(argument: Argument, heads: dict[str, int]) -> Fact:
     span = argument.span
+    main = argument.entity.main if argument.entity else span
     return Fact(
         argument.role,
         single_spaced(span),
@@ -130,7 +149,8 @@ def _fact(argument: Argument) -> Fact:
         _extent(span),
         tuple(map(_extent, argument.evidence)),
         _extent(argument.words),
-        _extent(argument.entity.main if argument.entity else span),
+        _extent(main),
+        heads.get(main.id_, main.end - 1),
         len(span) == 1 and is_pronoun(span[0]),
     )
 

@@ -55,7 +55,7 @@ def _incident(incident: Incident, sources: _Sources) -> dict[str, Any]:
         "subtype": incident.subtype or "Event",
         "minor": incident.is_minor,
         "date": incident.date or "",
-        "trigger": leading.article.quote(leading.triggers[0]),
+        "trigger": leading.article.quote(leading.main_trigger),
         "modality": wording.modality(leading),
         "score": incident.score,
         "quotes": [

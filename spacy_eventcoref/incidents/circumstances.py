@@ -1,15 +1,14 @@
-"""When a report says that its event happened."""
+"""When and where a report says that its event happened."""
 
 import calendar
 import datetime as dt
+from collections.abc import Callable
 from typing import Final, NamedTuple
 
-from ..doc.roles import is_time
+from ..doc.roles import is_place, is_time
 from ..values.dates import read_date
 from .reports import Fact, Report
 
-SURE: Final = 0.5
-"""The score from which a fact may date an incident, or keep two reports apart."""
 EARLIEST, LATEST = dt.date.min.toordinal(), dt.date.max.toordinal()
 ANY_WEEKDAY: Final = 0b1111111
 
@@ -25,25 +24,26 @@ class When(NamedTuple):
     """A bit for each. An undated article's "Monday" still clashes with "Thursday"."""
 
 
-def sure_facts(report: Report) -> list[Fact]:
-    return [fact for fact in report.facts if fact.score is None or fact.score >= SURE]
-
-
-def with_causes(report: Report) -> list[Report]:
-    """In "the blast killed nine", the deaths have the time and the place of the blast."""
-    causes = {
-        fact.extent[1]
-        for fact in sure_facts(report)
-        if fact.role == "Cause" and fact.evidence[0] == fact.extent
-    }
-    others = report.article.reports if causes else ()
-    return [report, *(x for x in others if any(end in causes for _, end in x.triggers))]
-
-
 def times_of(report: Report) -> list[Fact]:
-    """Its own or, if it has none, those of its cause."""
-    own = ([x for x in sure_facts(r) if is_time(x.role)] for r in with_causes(report))
-    return next(filter(None, own), [])
+    return _own_or_causes(report, is_time)
+
+
+def places_of(report: Report) -> list[Fact]:
+    return _own_or_causes(report, is_place)
+
+
+def _own_or_causes(report: Report, is_wanted: Callable[[str], bool]) -> list[Fact]:
+    """In "the blast killed nine", the deaths have the time and the place of the blast.
+
+    A cause that follows, as in "died of injuries from the crash", may lie long before.
+    """
+    if own := [fact for fact in report.facts if is_wanted(fact.role)]:
+        return own
+    for fact in report.facts:
+        is_first = fact.role == "Cause" and fact.evidence[0] == fact.extent
+        if is_first and (cause := report.article.report_at(fact.extent)):
+            return [fact for fact in cause.facts if is_wanted(fact.role)]
+    return []
 
 
 def dates_in(times: list[Fact]) -> list[str]:
@@ -68,6 +68,5 @@ def when_of(report: Report) -> When:
         return When(first, last, sum(1 << dt.date.fromordinal(day).weekday() for day in days))
     stated = [read_date(fact.text) for fact in times if fact.value is None]
     weekdays = sum({1 << date.weekday for date in stated if date and date.weekday is not None})
-    has_happened = written and report.realis == "actual"
-    last = written.toordinal() + _TIME_ZONES if written and has_happened else LATEST
+    last = written.toordinal() + _TIME_ZONES if written and report.realis == "actual" else LATEST
     return When(EARLIEST, last, weekdays or ANY_WEEKDAY)
