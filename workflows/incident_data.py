@@ -30,6 +30,8 @@ from spacy_eventcoref.mln.indexing import components
 
 from .english_labels import read_labels
 
+CACHE = Path("training/incidents")
+
 
 @dataclass
 class GoldPile:

@@ -20,10 +20,17 @@ from spacy_eventcoref.incidents import candidates
 from spacy_eventcoref.incidents.clashes import clash
 from spacy_eventcoref.incidents.features import ReportFeatures, article_features
 from spacy_eventcoref.incidents.lexicon import Lexicon
-from spacy_eventcoref.incidents.linker import SHIPPED, Linker, Scorer, find_cores, find_stories, join_cores
+from spacy_eventcoref.incidents.linker import (
+    SHIPPED,
+    Linker,
+    Scorer,
+    find_cores,
+    find_stories,
+    join_cores,
+)
 from spacy_eventcoref.incidents.pile import Pile
 
-from .incident_data import GoldPile, JudgedPile, Piles, judged
+from .incident_data import CACHE, GoldPile, JudgedPile, Piles, judged
 from .incident_lexicon import build_lexicon
 from .script import run
 
@@ -130,9 +137,7 @@ def lexicon_of(piles: Piles, path: Path) -> Lexicon:
 def main(
     output: Annotated[Path, typer.Option(help="By default, the package's own file.")] = SHIPPED,
     corpus: Annotated[Path, typer.Option(help="The converted corpora.")] = Path("corpus"),
-    cache: Annotated[Path, typer.Option(help="Delete it if `en` changes.")] = Path(
-        "training/incidents"
-    ),
+    cache: Annotated[Path, typer.Option(help="Delete it if `en` changes.")] = CACHE,
     seed: int = 0,
 ) -> None:
     """Learn from ECB+, the Gun Violence Corpus and model-labelled pairs from general news."""

@@ -9,9 +9,9 @@ from typing import TypeVar
 from ..doc.layers import UNTYPED
 from ..doc.selection import Selection
 from ..doc.views import Event
+from .circumstances import dates_in, times_of
 from .merging import IncidentArgument, merged_arguments
 from .reports import Report
-from .circumstances import dates_in, times_of
 
 _Opinion = TypeVar("_Opinion", bound=Hashable)
 

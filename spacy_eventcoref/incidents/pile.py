@@ -11,9 +11,9 @@ from ..arrays import Floats, Ints, group_starts, ranges, unit
 from ..doc.layers import UNTYPED
 from ..doc.roles import is_place, is_time
 from .bags import Bags
+from .circumstances import ANY_WEEKDAY, EARLIEST, places_of, when_of
 from .lexicon import TERMS, Lexicon
 from .reports import Article, Report
-from .circumstances import ANY_WEEKDAY, EARLIEST, places_of, when_of
 
 _BACKGROUND: Final = 1000
 """The lexicon's shares weigh as much as this many articles, so that two articles are enough."""
@@ -47,8 +47,13 @@ class Pile:
             shapes.append(np.array([*map(_shape, words)], dtype=np.int8))
         self._rows, shape = np.concatenate(rows), np.concatenate(shapes)
         self._terms = self._lexicon.terms(self._rows)
-        self._names = self._terms * ((shape == _CAPITALISED) & self._lexicon.may_be_name(self._rows))
-        self._numbers, self._years = self._terms * (shape >= _NUMBER), self._terms * (shape == _YEAR)
+        self._names = self._terms * (
+            (shape == _CAPITALISED) & self._lexicon.may_be_name(self._rows)
+        )
+        self._numbers, self._years = (
+            self._terms * (shape >= _NUMBER),
+            self._terms * (shape == _YEAR),
+        )
 
     def _read_articles(self) -> None:
         size = len(self.articles)
@@ -85,13 +90,17 @@ class Pile:
         self.sentence_years = self._bags(sentences, self._years, size)
         self.trigger_vectors = self._vectors(triggers)
         self.sentence_vectors = self._vectors(sentences)
-        self.head_rarity = np.bincount(owners, self._rarity[self._terms[head]]) / np.bincount(owners)
+        self.head_rarity = np.bincount(owners, self._rarity[self._terms[head]]) / np.bincount(
+            owners
+        )
         firsts = self._terms[head[group_starts(owners)]] + self.owners * TERMS
         _, kinds, counts = np.unique(firsts, return_inverse=True, return_counts=True)
         self.namesakes = counts[kinds]
         """How many of its article's reports, with itself, begin with the same lemma."""
         numbers = dict.fromkeys(UNTYPED, 0)
-        self.subtypes = np.array([numbers.setdefault(x.subtype, len(numbers)) for x in self.reports])
+        self.subtypes = np.array(
+            [numbers.setdefault(x.subtype, len(numbers)) for x in self.reports]
+        )
         """A number for each subtype; 0 for `Other` and for none."""
 
     def _read_facts(self) -> None:

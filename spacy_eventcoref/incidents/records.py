@@ -30,7 +30,12 @@ def incident_record(incident: Incident) -> dict[str, Any]:
 def _summary(incident: Incident) -> dict[str, Any]:
     leading = incident.leading
     cells = (
-        *(incident.id, incident.subtype, incident.date, leading.article.quote(leading.main_trigger)),
+        *(
+            incident.id,
+            incident.subtype,
+            incident.date,
+            leading.article.quote(leading.main_trigger),
+        ),
         *(len(incident.documents), leading.realis, leading.negated, incident.score),
     )
     return dict(zip(_COLUMNS, cells, strict=True))

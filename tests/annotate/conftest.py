@@ -5,6 +5,7 @@ import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -54,21 +55,31 @@ class Finished:
 
 
 @pytest.fixture
-def annotate(model, tmp_path, monkeypatch, capfdbinary):
-    """Run the command in this process, in an empty folder."""
+def command(model, tmp_path, monkeypatch, capfdbinary):
+    """Run a command in this process, in an empty folder."""
     monkeypatch.chdir(tmp_path)
     # The command limits threads through the environment.
     monkeypatch.setattr(os, "environ", os.environ.copy())
 
-    def run(*arguments, stdin=b""):
+    def run(name, *arguments, stdin=b""):
         Path(".stdin").write_bytes(stdin)
         with Path(".stdin").open() as file, pytest.raises(SystemExit) as stopped:
             monkeypatch.setattr(sys, "stdin", file)
-            app(["annotate", "--model", str(model), *map(str, arguments)])
+            app([name, "--model", str(model), *map(str, arguments)])
         out, err = capfdbinary.readouterr()
         return Finished(stopped.value.code, out, err.decode())
 
     return run
+
+
+@pytest.fixture
+def annotate(command):
+    return partial(command, "annotate")
+
+
+@pytest.fixture
+def link(command):
+    return partial(command, "link")
 
 
 @pytest.fixture

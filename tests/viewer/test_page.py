@@ -1,52 +1,14 @@
 """The page in real Chromium."""
 
-import shutil
-
 import pytest
 import spacy
 
 from spacy_eventcoref import EventCorefError, render
-from spacy_eventcoref.viewer.page import CLOSING, opening, section
+from spacy_eventcoref.viewer.page import opening, section
+from spacy_eventcoref.viewer.templates import CLOSING
 
 from . import documents
 from .documents import MARKUP
-
-
-@pytest.fixture(scope="module")
-def tab():
-    playwright = pytest.importorskip("playwright.sync_api")
-    names = ("chromium", "chromium-browser", "google-chrome")
-    program = next(filter(None, map(shutil.which, names)), None)
-    if program is None:
-        pytest.skip("needs Chromium on PATH")
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=program, args=["--disable-gpu"])
-        yield browser.new_page(offline=True)
-        browser.close()
-
-
-@pytest.fixture
-def show(tab, tmp_path):
-    """Open HTML from a file. It must ask for nothing else, and cause no error."""
-    problems = []
-    listeners = {
-        "console": lambda message: problems.append(message.text),
-        "pageerror": lambda error: problems.append(error),
-        "request": lambda request: request.is_navigation_request() or problems.append(request.url),
-    }
-    for name, listener in listeners.items():
-        tab.on(name, listener)
-
-    def open_page(html):
-        (tmp_path / "page.html").write_bytes(html.encode())
-        tab.mouse.move(0, 0)
-        tab.goto((tmp_path / "page.html").as_uri())
-        return tab
-
-    yield open_page
-    for name, listener in listeners.items():
-        tab.remove_listener(name, listener)
-    assert problems == []
 
 
 def texts(page, selector):
@@ -88,7 +50,7 @@ def test_the_keyboard_reaches_everything(show):
         page.keyboard.press(key)
         return page.evaluate("document.activeElement.tagName + document.activeElement.textContent")
 
-    assert after("Tab") == "INPUT"
+    assert [after("Tab")[:5] for _ in range(4)] == ["INPUT", "SELEC", "INPUT", "INPUT"]
     after("Space")
     assert page.locator(".changes").is_visible()
     assert [after("Tab"), after("Tab")] == ["SPANrose", "SPANattacked"]
