@@ -2,12 +2,14 @@
 
     python -m benchmarks.incidents corpus/ecbplus-train.spacy corpus/casie-train.spacy
 
-A sample of the corpora's texts is a tenth of the pile. The rest are the same texts with other
-names, and so other stories. Two more piles are harder to cluster: in one each article is reprinted
-ten times with small changes, and in the other all are reprints of ten articles.
+A sample of the corpora's texts is annotated. Its records are a tenth of each pile, so annotating
+the pile counts as ten times that, less the start-up. In one pile the rest have other names, and so
+tell other stories. Two are harder to cluster: in one each article is reprinted ten times with small
+changes, and in the other all are reprints of ten articles.
 """
 
 import argparse
+import calendar
 import json
 import os
 import random
@@ -17,7 +19,6 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -50,21 +51,32 @@ def write(path: Path, records: Iterable[dict[str, Any]]) -> Path:
     return path
 
 
-def ten_rounds(texts: list[str]) -> Iterable[dict[str, Any]]:
-    plain = {word for text in texts for word in re.findall(r"\b[a-z]+\b", text)}
+def other_stories(records: list[dict[str, Any]]) -> Iterable[dict[str, Any]]:
+    """The records ten times: a month apart, and with other names of the same length."""
+    plain = {word for record in records for word in re.findall(r"\b[a-z]+\b", record["text"])}
     chance, names = random.Random(0), {}
 
     def renamed(found: re.Match[str]) -> str:
-        if found[0].lower() in plain:
+        if found[0].lower() in plain or found[0] in calendar.month_name:
             return found[0]
         letters = chance.choices(string.ascii_lowercase, k=len(found[0]))
         return names.setdefault(found[0], "".join(letters).title())
 
-    for month in range(1, 11):
+    def quoting(part: Any, text: str) -> Any:
+        if isinstance(part, list):
+            return [quoting(inner, text) for inner in part]
+        if not isinstance(part, dict):
+            return part
+        own = {name: quoting(inner, text) for name, inner in part.items()}
+        return own | {"text": text[own["start"] : own["end"]]} if "start" in own else own
+
+    yield from records
+    for month in range(2, 11):
         names.clear()
-        for text in texts:
-            own = CAPITALISED.sub(renamed, text) if month > 1 else text
-            yield {"text": own, "date": f"2024-{month:02}-15"}
+        for record in records:
+            text = CAPITALISED.sub(renamed, record["text"])
+            meta = {**record["meta"], "date": f"2024-{month:02}-15"}
+            yield {**quoting(record, text), "text": text, "meta": meta}
 
 
 def reprints(records: list[dict[str, Any]], count: int) -> Iterable[dict[str, Any]]:
@@ -79,10 +91,15 @@ def measure(folder: Path, corpora: list[Path], count: int) -> None:
     texts = random.Random(0).sample(texts, tenth)
     print(f"{count:,} articles of {sum(len(x.split()) for x in texts) / tenth:.0f} words")
     events = folder / "events.jsonl"
-    annotating = cost("annotate", write(folder / "texts.jsonl", ten_rounds(texts)), "-o", events)
-    print(f"annotate  {annotating.seconds:.0f} s  {annotating.megabytes:.0f} MB", flush=True)
+    dated = [{"text": text, "date": "2024-01-15"} for text in texts]
+    start_up, sample = (
+        cost("annotate", write(folder / "texts.jsonl", own), "-o", events).seconds
+        for own in (dated[:1], dated)
+    )
+    annotating = start_up + 10 * (sample - start_up)
+    print(f"annotate: {sample:.0f} s for a tenth, so {annotating:.0f} s", flush=True)
     with events.open(encoding="utf-8") as lines:
-        first = [*map(json.loads, islice(lines, tenth))]
+        first = [*map(json.loads, lines)]
 
     def linking(path: Path) -> Cost:
         return cost("link", path, "-o", folder / "incidents.csv")
@@ -90,15 +107,15 @@ def measure(folder: Path, corpora: list[Path], count: int) -> None:
     def pile(records: list[dict[str, Any]], size: int) -> Path:
         return write(folder / f"{len(records)}-as-{size}.jsonl", reprints(records, size))
 
-    small = linking(pile(first, tenth))
+    small = linking(events)
     pairs = {
-        "other stories": (small, linking(events)),
+        "other stories": (small, linking(write(folder / "others.jsonl", other_stories(first)))),
         "ten reprints of each": (small, linking(pile(first, count))),
         "ten stories": [linking(pile(first[:10], size)) for size in (tenth, count)],
     }
     for name, (few, many) in pairs.items():
         print(
-            f"link, {name}: {many.seconds:.0f} s, {many.seconds / annotating.seconds:.1%} of "
+            f"link, {name}: {many.seconds:.0f} s, {many.seconds / annotating:.1%} of "
             f"annotate; {many.megabytes:.0f} MB. Against a tenth of the articles: "
             f"{many.seconds / few.seconds:.1f} times the time, "
             f"{many.megabytes / few.megabytes:.1f} times the memory"

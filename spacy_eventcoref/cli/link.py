@@ -1,6 +1,9 @@
 """`eventcoref link`."""
 
+import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
@@ -25,6 +28,17 @@ Format = Literal["csv", "jsonl", "html"]
 
 _SUFFIXES: dict[str, Format] = {"": "csv", ".csv": "csv", ".html": "html", ".htm": "html"}
 _SUFFIXES |= {".jsonl": "jsonl", ".json": "jsonl", ".ndjson": "jsonl"}
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """Nearly all that linking keeps lives to its end. Searching it for garbage takes a quarter."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000, 20, 100)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def link(
@@ -76,7 +90,7 @@ def link(
     if DASH in inputs.paths and sys.stdin.isatty():
         raise typer.BadParameter("Name the files or the folder to link.")
 
-    with written_whole(output, is_file=file is not None) as destination:
+    with _rare_collections(), written_whole(output, is_file=file is not None) as destination:
         gathering = Gathering(job, partial(hire, jobs), tell)
         articles = gathering.articles(inputs)
         if gathering.failed and not articles:

@@ -38,12 +38,13 @@ class Span(JsonObject):
     start: Whole | None = None
     end: Whole | None = None
     text: str | None = None
-    _extent: Range | None = None
 
     @property
     def extent(self) -> Range | None:
         """None where other fields stand in for it."""
-        return self._extent
+        if self.start is None or self.end is None or not self.is_needed():
+            return None
+        return self.start, self.end
 
     def is_needed(self) -> bool:
         return True
@@ -55,7 +56,7 @@ class Span(JsonObject):
         if not self.is_needed():
             return self
         if quoted and start is None and self.end is None:
-            self._extent = _only_occurrence(text, quoted)
+            self.start, self.end = _only_occurrence(text, quoted)
             return self
         if start is None or (self.end is None and not quoted):
             raise ValueError(
@@ -63,8 +64,10 @@ class Span(JsonObject):
             )
         end = start + len(quoted or "") if self.end is None else self.end
         _check_units(text, (start, end), quoted)
-        self._extent = _inside((start, end), info)
-        if quoted is not None and _composed(quoted) != _composed(found := text[start:end]):
+        found = text[slice(*_inside((start, end), info))]
+        if self.end is None:
+            self.end = end
+        if quoted not in (None, found) and _composed(quoted or "") != _composed(found):
             raise ValueError(
                 f"the text at [{start}, {end}] is {found!r}, not {quoted!r}. {_COUNTING}"
             )

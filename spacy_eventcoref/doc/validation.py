@@ -1,6 +1,7 @@
 """Check parsed JSON against a pydantic model, with errors that name the place."""
 
 from difflib import get_close_matches
+from functools import cache
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ValidationError, model_validator
@@ -20,12 +21,17 @@ class JsonObject(BaseModel):
     def _known_fields(cls, value: object) -> dict[str, Any]:
         if not isinstance(value, dict):
             raise ValueError(f"expected an object in braces, but found {value!r:.40}.")
-        names = sorted(cls.model_fields)
-        for name in sorted(value.keys() - names) if cls.model_config.get("extra") else ():
+        if cls.model_config.get("extra") and not value.keys() <= _fields(cls):
+            name, names = min(value.keys() - _fields(cls)), sorted(_fields(cls))
             close = get_close_matches(name, names, n=1)
             hint = f'Did you mean "{close[0]}"?' if close else f"Use {', '.join(names)}."
             raise ValueError(f'unknown field "{name}". {hint}')
         return {name: inner for name, inner in value.items() if inner is not None}
+
+
+@cache
+def _fields(model: type[BaseModel]) -> frozenset[str]:
+    return frozenset(model.model_fields)
 
 
 def validated(model: type[Model], value: object, origin: str, context: Any = None) -> Model:

@@ -1,6 +1,9 @@
 """Annotated Docs, written by hand."""
 
+from functools import cache
+
 import spacy
+from spacy.pipeline import Sentencizer
 
 from spacy_eventcoref import from_dict
 
@@ -20,8 +23,12 @@ def build(text, *events, lang="en", name="story", changes=None):
     record = {"id": name, "text": text, "events": list(events)}
     if changes is not None:
         record["report"] = {"status": "optimal", "changes": [c(text) for c in changes]}
-    nlp = spacy.blank(lang)
-    return nlp.add_pipe("sentencizer")(from_dict(nlp.vocab, record))
+    return Sentencizer()(from_dict(_vocab(lang), record))
+
+
+@cache
+def _vocab(lang):
+    return spacy.blank(lang).vocab
 
 
 def change(layer, words, before, after, reason):
