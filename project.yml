@@ -30,6 +30,7 @@ workflows:
   en:
     [en-data, en-corpus, en-draft, en-teacher, en-teach, en-student, en-train, en-trf, en-evaluate,
     en-package]
+  incidents: [en-data, en-corpus, incidents-train, incidents-evaluate]
   casie: [casie-data, en-export, casie-train, casie-evaluate, casie-package]
   transformer: [casie-data, transformer-train, transformer-tune, transformer-evaluate]
   lu2016: [lu2016-tables]
@@ -151,6 +152,21 @@ commands:
       - python -m workflows.ship export training/en-shipped
     deps: [spacy_eventcoref/models/en]
     outputs: [training/en-shipped]
+
+  - name: incidents-train
+    help: >-
+      Fit the linker on the shipped English model's output, and write it into the library. That
+      output is kept in training/incidents; delete the folder when the model changes.
+    script:
+      - python -m workflows.incident_linker --seed ${vars.seed}
+    deps: [assets/labels/incidents, corpus/en-train.spacy, spacy_eventcoref/models/en]
+    outputs: [spacy_eventcoref/models/incidents/linker.msgpack]
+
+  - name: incidents-evaluate
+    help: Score the links and the dates on the test splits.
+    script:
+      - python -m workflows.incidents_report
+      - python -m workflows.dates_report test
 
   - name: casie-data
     help: Fetch and convert CASIE.

@@ -4,21 +4,19 @@
 their participants, and hardly an article has both.
 """
 
-from itertools import pairwise
 from typing import Final
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..arrays import Bools, Floats, Ints, group_starts, ranges, unit
+from ..arrays import Floats, Ints, unit
 from ..mln.indexing import positions, totals
 from .bags import Bags
 from .candidates import code_pairs, pair_codes
-from .clashes import clash, clashes_within
+from .clashes import Claims
 from .pile import Pile
 
 _PLAUSIBLE: Final = 0.05
-_PAIRS_AT_ONCE: Final = 2**18
 
 
 class Cores:
@@ -27,7 +25,7 @@ class Cores:
         self._pile = pile
         self.of_report = np.unique(labels, return_inverse=True)[1]
         self.sizes = np.bincount(self.of_report)
-        self._members, self._ends = self.of_report.argsort(kind="stable"), self.sizes.cumsum()
+        self.clash = Claims(pile, self.of_report).clash
         ends = self.of_report[pairs]
         is_across = ends[:, 0] != ends[:, 1]
         self._codes, rows = np.unique(pair_codes(ends[is_across]), return_inverse=True)
@@ -61,18 +59,5 @@ class Cores:
         ]
         return np.column_stack(columns).astype(np.float32)
 
-    def clash(self, pairs: Ints) -> Bools:
-        """Whether any report of the one clashes with any of the other."""
-        found = np.zeros(len(pairs), dtype=bool)
-        starts = self._ends - self.sizes
-        owners, own = ranges(starts[pairs[:, 0]], self._ends[pairs[:, 0]])
-        others = pairs[owners, 1]
-        parts = group_starts(self.sizes[others].cumsum() // _PAIRS_AT_ONCE).tolist()
-        for part in (slice(*ends) for ends in pairwise([*parts, len(owners)])):
-            rows, partners = ranges(starts[others[part]], self._ends[others[part]])
-            clashes = clash(self._pile, self._members[own[part][rows]], self._members[partners])
-            found[owners[part][rows[clashes]]] = True
-        return found
-
     def clashes_within(self, groups: Ints) -> Ints:
-        return self.of_report[clashes_within(self._pile, groups[self.of_report])]
+        return self.of_report[Claims(self._pile, groups[self.of_report]).clashes_within()]

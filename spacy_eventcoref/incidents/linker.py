@@ -14,7 +14,7 @@ from ..arrays import Bools, Floats, Ints
 from ..errors import check_version
 from ..mln.network import FORBIDDEN
 from .candidates import similar_articles, similar_reports
-from .clashes import clash, clashes_within
+from .clashes import Claims, clash
 from .clustering import cluster
 from .cores import Cores
 from .features import ReportFeatures, article_features
@@ -57,7 +57,9 @@ def find_cores(pile: Pile, story_scorer: Scorer, scorer: Scorer) -> Cores:
     candidates = similar_reports(pile, similar, stories)
     weigh = _weigher(scorer, ReportFeatures(pile, stories), _SURE, lambda x: clash(pile, *x.T))
     weights = weigh(candidates)
-    labels = cluster(len(pile.reports), candidates, weigh, partial(clashes_within, pile), weights)
+    labels = cluster(
+        len(pile.reports), candidates, weigh, lambda x: Claims(pile, x).clashes_within(), weights
+    )
     return Cores(pile, labels, candidates, (weights + _SURE).clip(min=0))
 
 

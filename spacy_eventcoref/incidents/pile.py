@@ -38,6 +38,8 @@ class Pile:
         self._read_articles()
         self._read_triggers()
         self._read_facts()
+        self.claims = self._number_claims()
+        """Reports with the same number clash with the same others."""
 
     def _read_words(self) -> None:
         rows, shapes = [], []
@@ -136,6 +138,18 @@ class Pile:
         """Each article's first report with a time, or -1."""
         self.first_timed[articles] = timed[firsts]
 
+    def _number_claims(self) -> Ints:
+        places, texts = self.places.matrix, self.texts.matrix
+        is_place_name = np.bincount(places.indices, minlength=TERMS) > 0
+        numbers: dict[tuple[bytes, bytes], int] = {}
+        wheres = np.full(len(self.reports), -1)
+        for report in np.flatnonzero(self.places.is_filled).tolist():
+            terms = _terms_of(texts, self.owners[report])
+            where = _terms_of(places, report).tobytes(), terms[is_place_name[terms]].tobytes()
+            wheres[report] = numbers.setdefault(where, len(numbers))
+        claims = np.column_stack([self.when, self.subtypes, wheres])
+        return np.unique(claims, axis=0, return_inverse=True)[1].ravel()
+
     def _table(self, places: Iterable[Sequence[tuple[int, ...]]]) -> Ints:
         """From each report's places in its own article."""
         rows = [(number, *row) for number, own in enumerate(places) for row in own]
@@ -161,6 +175,10 @@ def _counts(extents: Ints, terms: Ints, size: int, width: int = TERMS) -> csr_ar
     columns = terms[tokens]
     rows, columns = extents[:, 0].astype(np.int32)[numbers[columns > 0]], columns[columns > 0]
     return csr_array((np.ones(len(rows), dtype=np.float32), (rows, columns)), shape=(size, width))
+
+
+def _terms_of(rows: csr_array, row: int) -> Ints:
+    return np.asarray(rows.indices[rows.indptr[row] : rows.indptr[row + 1]])
 
 
 def _shape(word: str) -> int:

@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 import spacy
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 
 from spacy_eventcoref import EventCorefError, from_dict, link
 from spacy_eventcoref.incidents import candidates
+from spacy_eventcoref.incidents.clashes import Claims, clash
 from spacy_eventcoref.incidents.clustering import cluster
 from spacy_eventcoref.incidents.limits import MAX_ARTICLES
 from spacy_eventcoref.incidents.linker import SHIPPED, load_linker
@@ -108,6 +111,25 @@ def test_vague_articles_do_not_bridge_a_clash(role, values, size):
     kinds = [{name.split()[0] for name in names} for names in groups(link(docs))]
     assert not any(own >= {*values.split()} for own in kinds)
     assert any(len(own) == 2 for own in kinds)
+
+
+@pytest.fixture(scope="module")
+def clashing():
+    ways = product(("Monday", "Tuesday", None), ("Oslo", "Lima", None), ("Reval", "LIMA"))
+    docs = [bombing("a", "2024-03-06", time, place, who=who) for time, place, who in ways]
+    return Pile([read_article(doc, "a") for doc in docs * 2], load_linker().lexicon)
+
+
+@given(st.lists(st.integers(0, 11), min_size=72, max_size=72))
+def test_speakers_find_what_all_the_pairs_would(clashing, labels):
+    labels = np.array(labels)
+    every = np.indices((72, 72)).reshape(2, -1).T
+    clashes = every[clash(clashing, *every.T)]
+    claims, pairs = Claims(clashing, labels), np.indices((12, 12)).reshape(2, -1).T
+    assert {*map(tuple, pairs[claims.clash(pairs)])} == {*map(tuple, labels[clashes])}
+    within, found = clashes[labels[clashes[:, 0]] == labels[clashes[:, 1]]], claims.clashes_within()
+    assert {*map(tuple, found)} <= {*map(tuple, within)}
+    assert {*found[:, 0]} == {*within[:, 0]}
 
 
 def test_many_reports_of_one_attack_are_one_incident():
