@@ -1,5 +1,6 @@
 """The manual's examples print what it says that they print, and its links lead somewhere."""
 
+import csv
 import re
 import shutil
 import subprocess
@@ -80,6 +81,19 @@ def test_the_examples_print_what_is_shown(page, tmp_path):
     for folder in ("examples", "configs"):
         shutil.copytree(REPOSITORY / folder, tmp_path / folder)
     check(page, tmp_path)
+
+
+def test_the_readme_s_commands_give_its_table_of_incidents(tmp_path):
+    shutil.copytree(REPOSITORY / "examples", tmp_path / "examples")
+    lines = PAGES[0].read_text(encoding="utf-8").split("## From articles")[1].split("\n## ")[0]
+    for command in re.findall(r"^eventcoref (.*)", lines, re.M):
+        program = [sys.executable, "-m", "spacy_eventcoref"]
+        subprocess.run([*program, *command.split()], cwd=tmp_path, check=True)
+    rows = re.findall(r"^\| (.*)\|$", lines, re.M)
+    header, *shown = ([cell.strip() for cell in row.split("|")] for row in rows)
+    with (tmp_path / "incidents.csv").open(encoding="utf-8", newline="") as file:
+        written = [[row[name] for name in header] for row in csv.DictReader(file)]
+    assert sorted(written) == sorted(shown)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(REPOSITORY)))
