@@ -5,7 +5,7 @@
 A sample of the corpora's texts is annotated. Its records are a tenth of each pile, so annotating
 the pile counts as ten times that, less the start-up. In one pile the rest have other names, and so
 tell other stories. Two are harder to cluster: in one each article is reprinted ten times with small
-changes, and in the other all are reprints of ten articles.
+changes, and in the other all are reprints of ten articles of average length.
 """
 
 import argparse
@@ -107,11 +107,13 @@ def measure(folder: Path, corpora: list[Path], count: int) -> None:
     def pile(records: list[dict[str, Any]], size: int) -> Path:
         return write(folder / f"{len(records)}-as-{size}.jsonl", reprints(records, size))
 
+    usual = sum(map(len, texts)) / tenth
+    ten = sorted(first, key=lambda record: abs(len(record["text"]) - usual))[:10]
     small = linking(events)
     pairs = {
         "other stories": (small, linking(write(folder / "others.jsonl", other_stories(first)))),
         "ten reprints of each": (small, linking(pile(first, count))),
-        "ten stories": [linking(pile(first[:10], size)) for size in (tenth, count)],
+        "ten stories": [linking(pile(ten, size)) for size in (tenth, count)],
     }
     for name, (few, many) in pairs.items():
         print(

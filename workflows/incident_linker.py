@@ -32,11 +32,15 @@ from spacy_eventcoref.incidents.pile import Pile
 
 from .incident_data import CACHE, GoldPile, JudgedPile, Piles, judged
 from .incident_lexicon import build_lexicon
+from .incident_twins import TwinPile, other_stories, reprints
 from .script import run
+
+Known = GoldPile | JudgedPile | TwinPile
 
 THRESHOLDS = (0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6)
 _NETWORKS = 5
 _WHOLE_ARTICLE = 120
+_TWINS = 200
 _JUDGED_WEIGHT = 3
 """Model-labelled pairs are few, but the only ones from general news: each is repeated."""
 
@@ -59,7 +63,7 @@ def fit(examples: Iterable[tuple[Floats, Bools]], width: int, steps: int, seed: 
     return Scorer(*(np.array(part, dtype=np.float32) for part in zip(*networks, strict=True)))
 
 
-def train(known: list[GoldPile | JudgedPile], lexicon: Lexicon, seed: int) -> Linker:
+def train(known: list[Known], lexicon: Lexicon, seed: int) -> Linker:
     piles = [Pile(own.articles, lexicon) for own in known]
     similar = [*map(candidates.similar_articles, piles)]
     story_examples, report_examples, core_examples = [], [], []
@@ -84,11 +88,11 @@ def train(known: list[GoldPile | JudgedPile], lexicon: Lexicon, seed: int) -> Li
     return Linker(lexicon, story_scorer, report_scorer, core_scorer, THRESHOLDS[0])
 
 
-def _weight(known: GoldPile | JudgedPile) -> int:
+def _weight(known: Known) -> int:
     return _JUDGED_WEIGHT if isinstance(known, JudgedPile) else 1
 
 
-def _pairs_met(known: GoldPile | JudgedPile, pile: Pile, found: Ints) -> Ints:
+def _pairs_met(known: Known, pile: Pile, found: Ints) -> Ints:
     """The candidates, and pairs like those that clustering adds: in an incident, in an article."""
     pairs = [found]
     if isinstance(known, GoldPile):
@@ -143,12 +147,14 @@ def main(
     """Learn from ECB+, the Gun Violence Corpus and model-labelled pairs from general news."""
     piles, gvc = Piles(corpus, cache), ("gvc-train", "gvc-train-train")
     news = piles.news("train")
-    known = [
-        *(piles.gold("ecbplus-train", mentions=given) for given in (True, False)),
-        *(piles.gold(*gvc, dated=dated) for dated in (True, False)),
-        judged(news, "train"),
-    ]
-    linker = train(known, lexicon_of(piles, cache / "lexicon.msgpack"), seed)
+    lexicon = lexicon_of(piles, cache / "lexicon.msgpack")
+    ecbplus = [piles.gold("ecbplus-train", mentions=given) for given in (False, True)]
+    violence = [piles.gold(*gvc, dated=dated) for dated in (True, False)]
+    held_out = {name for label in judged(news, "dev").labels for name in label["documents"]}
+    originals = [*ecbplus[0].articles, *violence[0].articles]
+    originals += [article for article in news if article.id not in held_out]
+    twins = other_stories(originals, lexicon, _TWINS, seed), reprints(originals, _TWINS // 2, seed)
+    linker = train([*ecbplus, *violence, judged(news, "train"), *twins], lexicon, seed)
     dev = [piles.gold("ecbplus-dev", mentions=True), piles.gold("gvc-dev", "gvc-train-dev")]
     linker = tuned(linker, dev, judged(news, "dev"))
     linker.to_disk(output)

@@ -18,12 +18,14 @@ from spacy_eventcoref.incidents.reports import Report
 
 from .incident_data import CACHE, GoldPile, Piles, judged
 from .incident_linker import pair_scores
+from .incident_twins import other_stories, reprints
 from .script import run
 
 Split = Callable[[Report], Hashable]
 Setting = tuple[bool, int, str, float]
 """Sublinear counts, the longest n-gram, the linkage and the distance at which to cut."""
 
+_TWINS = 150
 _SETTINGS: list[Setting] = [
     *product((False, True), (1, 2), ("average", "single"), np.arange(0.5, 0.96, 0.05).tolist())
 ]
@@ -90,6 +92,14 @@ def main(
         f"Model-labelled dev news, {len(news.pairs[0])} pairs of events: "
         f"precision {mean(precisions):.1%}, recall {mean(recalls):.1%}"
     )
+    articles = [*piles.gold("ecbplus-test").articles, *piles.gold("gvc-test").articles]
+    for title, twins in {
+        "other names": other_stories(articles, models[0].lexicon, _TWINS, seed=0),
+        "a few other words": reprints(articles, _TWINS, seed=0),
+    }.items():
+        first, second = twins.pairs[0].T
+        shares = [(x[first] == x[second]).mean() for x in (own(twins.articles) for own in models)]
+        typer.echo(f"Events linked to a copy of their article with {title}: {mean(shares):.1%}")
 
 
 if __name__ == "__main__":

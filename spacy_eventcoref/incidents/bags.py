@@ -1,6 +1,7 @@
 """Rows of weighted terms, compared pair by pair."""
 
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -21,6 +22,14 @@ class Bags:
         weights.data /= np.sqrt(totals(rows, weights.data**2, weights.shape[0]))[rows] + 1e-6
         self.matrix = weights
         self.is_filled: Bools = np.diff(weights.indptr) > 0
+
+    @cached_property
+    def kinds(self) -> Ints:
+        """The same number for rows with the same terms; -1 for an empty one."""
+        numbers = {b"": -1}
+        indices, ends = self.matrix.indices, self.matrix.indptr.tolist()
+        rows = (indices[start:end].tobytes() for start, end in pairwise(ends))
+        return np.array([numbers.setdefault(row, len(numbers) - 1) for row in rows])
 
     def cosines(self, first: Ints, second: Ints) -> Floats:
         return np.asarray(self.matrix[first].multiply(self.matrix[second]).sum(axis=1))

@@ -91,7 +91,9 @@ def pairs_within(groups: Ints, most: int) -> Ints:
 
 
 def distinct(pairs: Ints) -> Ints:
-    return code_pairs(np.unique(pair_codes(pairs)))
+    # On millions of pairs, `np.unique` takes ten times as long as sorting.
+    codes = np.sort(pair_codes(pairs))
+    return code_pairs(codes[group_starts(codes)])
 
 
 def code_pairs(codes: Ints) -> Ints:

@@ -6,7 +6,7 @@ from typing import Final
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..mln.indexing import components, members
+from ..mln.indexing import components, members, positions
 from ..mln.network import build_network
 from ..mln.solver import solve
 from .candidates import distinct, pair_codes, pairs_within
@@ -43,7 +43,7 @@ def cluster(
             added = np.concatenate([added, pairs_within(open_groups, _SAMPLE)])
         is_inside = open_groups[pairs[:, 0]] == open_groups[pairs[:, 1]]
         pairs, weights, added = pairs[is_inside], weights[is_inside], distinct(added)
-        added = added[~np.isin(pair_codes(added), pair_codes(pairs))]
+        added = added[positions(np.sort(pair_codes(pairs)), pair_codes(added)) < 0]
         added_weights = weigh(added)
         pairs, weights = np.concatenate([pairs, added]), np.concatenate([weights, added_weights])
         if rounds:

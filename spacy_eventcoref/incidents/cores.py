@@ -13,7 +13,7 @@ from ..arrays import Floats, Ints, unit
 from ..mln.indexing import positions, totals
 from .bags import Bags
 from .candidates import code_pairs, pair_codes
-from .clashes import Claims
+from .clashes import GroupClashes
 from .pile import Pile
 
 _PLAUSIBLE: Final = 0.05
@@ -25,7 +25,7 @@ class Cores:
         self._pile = pile
         self.of_report = np.unique(labels, return_inverse=True)[1]
         self.sizes = np.bincount(self.of_report)
-        self.clash = Claims(pile, self.of_report).clash
+        self.clash = GroupClashes(pile, self.of_report).between
         ends = self.of_report[pairs]
         is_across = ends[:, 0] != ends[:, 1]
         self._codes, rows = np.unique(pair_codes(ends[is_across]), return_inverse=True)
@@ -60,4 +60,4 @@ class Cores:
         return np.column_stack(columns).astype(np.float32)
 
     def clashes_within(self, groups: Ints) -> Ints:
-        return self.of_report[Claims(self._pile, groups[self.of_report]).clashes_within()]
+        return self.of_report[GroupClashes(self._pile, groups[self.of_report]).within()]

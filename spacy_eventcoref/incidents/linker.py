@@ -14,7 +14,7 @@ from ..arrays import Bools, Floats, Ints
 from ..errors import check_version
 from ..mln.network import FORBIDDEN
 from .candidates import similar_articles, similar_reports
-from .clashes import Claims, clash
+from .clashes import GroupClashes, clash
 from .clustering import cluster
 from .cores import Cores
 from .features import ReportFeatures, article_features
@@ -58,7 +58,7 @@ def find_cores(pile: Pile, story_scorer: Scorer, scorer: Scorer) -> Cores:
     weigh = _weigher(scorer, ReportFeatures(pile, stories), _SURE, lambda x: clash(pile, *x.T))
     weights = weigh(candidates)
     labels = cluster(
-        len(pile.reports), candidates, weigh, lambda x: Claims(pile, x).clashes_within(), weights
+        len(pile.reports), candidates, weigh, lambda x: GroupClashes(pile, x).within(), weights
     )
     return Cores(pile, labels, candidates, (weights + _SURE).clip(min=0))
 

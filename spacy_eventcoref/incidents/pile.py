@@ -38,8 +38,6 @@ class Pile:
         self._read_articles()
         self._read_triggers()
         self._read_facts()
-        self.claims = self._number_claims()
-        """Reports with the same number clash with the same others."""
 
     def _read_words(self) -> None:
         rows, shapes = [], []
@@ -49,9 +47,8 @@ class Pile:
             shapes.append(np.array([*map(_shape, words)], dtype=np.int8))
         self._rows, shape = np.concatenate(rows), np.concatenate(shapes)
         self._terms = self._lexicon.terms(self._rows)
-        self._names = self._terms * (
-            (shape == _CAPITALISED) & self._lexicon.may_be_name(self._rows)
-        )
+        self._is_capitalised = shape == _CAPITALISED
+        self._names = self._terms * (self._is_capitalised & self._lexicon.may_be_name(self._rows))
         self._numbers, self._years = (
             self._terms * (shape >= _NUMBER),
             self._terms * (shape == _YEAR),
@@ -129,8 +126,13 @@ class Pile:
         """The names that take part in an article's events, by how many events."""
         places = self._table([fact.extent for fact in places_of(x)] for x in self.reports)
         self.places = self._bags(places, self._names, size)
+        self.telling_names = [self.places, *map(self._named, (_DOER, _UNDERGOER))]
+        """Where, by whom and to whom: two reports clash if they plainly differ in one of these."""
         self.when = np.array([*map(when_of, self.reports)], dtype=np.int32)
         """Shape (reports, 3): the fields of `When`."""
+        both = np.column_stack([self.when, self.subtypes])
+        self.whens_and_subtypes = np.unique(both, axis=0, return_inverse=True)[1].ravel()
+        """The same number for reports that agree in both."""
         self.is_timed = (self.when[:, 0] > EARLIEST) | (self.when[:, 2] != ANY_WEEKDAY)
         timed = np.flatnonzero(self.is_timed)
         articles, firsts = np.unique(self.owners[timed], return_index=True)
@@ -138,22 +140,22 @@ class Pile:
         """Each article's first report with a time, or -1."""
         self.first_timed[articles] = timed[firsts]
 
-    def _number_claims(self) -> Ints:
-        places, texts = self.places.matrix, self.texts.matrix
-        is_place_name = np.bincount(places.indices, minlength=TERMS) > 0
-        numbers: dict[tuple[bytes, bytes], int] = {}
-        wheres = np.full(len(self.reports), -1)
-        for report in np.flatnonzero(self.places.is_filled).tolist():
-            terms = _terms_of(texts, self.owners[report])
-            where = _terms_of(places, report).tobytes(), terms[is_place_name[terms]].tobytes()
-            wheres[report] = numbers.setdefault(where, len(numbers))
-        claims = np.column_stack([self.when, self.subtypes, wheres])
-        return np.unique(claims, axis=0, return_inverse=True)[1].ravel()
+    def _named(self, part: int) -> Bags:
+        """The names in the fillers that are names, so not the "Syrian" of "Syrian rebels"."""
+        fillers = self._table(
+            (
+                [(x.head, *x.main) for x in own.facts if _part(x.role) == part]
+                for own in self.reports
+            ),
+            width=3,
+        )
+        names = np.delete(fillers[self._is_capitalised[fillers[:, 1]]], 1, axis=1)
+        return self._bags(names, self._names, len(self.reports))
 
-    def _table(self, places: Iterable[Sequence[tuple[int, ...]]]) -> Ints:
+    def _table(self, places: Iterable[Sequence[tuple[int, ...]]], width: int = 2) -> Ints:
         """From each report's places in its own article."""
         rows = [(number, *row) for number, own in enumerate(places) for row in own]
-        table = np.array(rows or np.zeros((0, 3)), dtype=np.int64)
+        table = np.array(rows or np.zeros((0, 1 + width)), dtype=np.int64)
         table[:, 1:] += self._offsets[self.owners[table[:, :1]]]
         return table
 
@@ -175,10 +177,6 @@ def _counts(extents: Ints, terms: Ints, size: int, width: int = TERMS) -> csr_ar
     columns = terms[tokens]
     rows, columns = extents[:, 0].astype(np.int32)[numbers[columns > 0]], columns[columns > 0]
     return csr_array((np.ones(len(rows), dtype=np.float32), (rows, columns)), shape=(size, width))
-
-
-def _terms_of(rows: csr_array, row: int) -> Ints:
-    return np.asarray(rows.indices[rows.indptr[row] : rows.indptr[row + 1]])
 
 
 def _shape(word: str) -> int:

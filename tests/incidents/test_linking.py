@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from spacy_eventcoref import EventCorefError, from_dict, link
 from spacy_eventcoref.incidents import candidates
-from spacy_eventcoref.incidents.clashes import Claims, clash
+from spacy_eventcoref.incidents.clashes import GroupClashes, clash
 from spacy_eventcoref.incidents.clustering import cluster
 from spacy_eventcoref.incidents.limits import MAX_ARTICLES
 from spacy_eventcoref.incidents.linker import SHIPPED, load_linker
@@ -83,11 +83,27 @@ def test_records_link_as_their_docs_do(examples):
         ({"time": "March 4"}, True),
         ({"time": "Tuesday"}, False),
         ({"place": "Dunmore"}, False),
+        ({"who": "Mr Reval"}, True),
+        ({"who": "Ivo Banks"}, False),
     ],
 )
-def test_dates_and_places_part_what_is_otherwise_alike(other, is_same):
+def test_dates_places_and_names_part_what_is_otherwise_alike(other, is_same):
     found = groups(link([bombing("a", "2024-03-05"), bombing("b", "2024-03-06", **other)]))
     assert found == ([["a", "b"]] if is_same else [["a"], ["b"]])
+
+
+def test_a_police_desk_s_form_of_words_links_nothing_but_reprints(english):
+    form = (
+        "A woman was stabbed to death in Leeds on Saturday. Detectives named her as {}, and "
+        "arrested {} at the scene. Paramedics took her to hospital, where she died.{}"
+    )
+    fillings = [
+        ("Greta Halvorsen", "Piet Vandermolen", ""),
+        ("Greta Halvorsen", "Piet Vandermolen", " The street remains closed."),
+        ("Noor Rahmani", "Callum Strachan", ""),
+    ]
+    incidents = link(english.pipe(form.format(*own) for own in fillings))
+    assert groups(incidents, "Life.Die") == groups(incidents) == [["1", "2"], ["3"]]
 
 
 def test_undated_articles_clash_by_their_weekdays():
@@ -121,13 +137,14 @@ def clashing():
 
 
 @given(st.lists(st.integers(0, 11), min_size=72, max_size=72))
-def test_speakers_find_what_all_the_pairs_would(clashing, labels):
-    labels = np.array(labels)
+def test_the_clashes_of_groups_are_those_of_all_their_pairs(clashing, labels):
+    labels = np.unique(labels, return_inverse=True)[1]
+    size = labels.max() + 1
     every = np.indices((72, 72)).reshape(2, -1).T
     clashes = every[clash(clashing, *every.T)]
-    claims, pairs = Claims(clashing, labels), np.indices((12, 12)).reshape(2, -1).T
-    assert {*map(tuple, pairs[claims.clash(pairs)])} == {*map(tuple, labels[clashes])}
-    within, found = clashes[labels[clashes[:, 0]] == labels[clashes[:, 1]]], claims.clashes_within()
+    claims, pairs = GroupClashes(clashing, labels), np.indices((size, size)).reshape(2, -1).T
+    assert {*map(tuple, pairs[claims.between(pairs)])} == {*map(tuple, labels[clashes])}
+    within, found = clashes[labels[clashes[:, 0]] == labels[clashes[:, 1]]], claims.within()
     assert {*map(tuple, found)} <= {*map(tuple, within)}
     assert {*found[:, 0]} == {*within[:, 0]}
 
