@@ -166,7 +166,7 @@ commands:
     help: Score the links and the dates on the test splits.
     script:
       - python -m workflows.incidents_report
-      - python -m workflows.dates_report test
+      - python -m workflows.dates_report dev test
 
   - name: casie-data
     help: Fetch and convert CASIE.

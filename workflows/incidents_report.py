@@ -71,7 +71,8 @@ def main(
         "GVC, raw text without dates": (["gvc", "gvc-train"], {"dated": False}),
     }
     for title, (names, options) in corpora.items():
-        dev, test = (piles.gold(*(f"{x}-{y}" for x in names), **options) for y in ("dev", "test"))
+        dev = piles.gold(*(f"{name}-dev" for name in names), **options)
+        test = piles.gold(f"{names[0]}-test", **options)
         reports = [report for article in test.articles for report in article.reports]
         typer.echo(f"{title}: {len(test.articles)} articles")
         figures = []

@@ -10,6 +10,7 @@ from typing import Final
 
 from spacy.tokens import Doc, Span
 
+from ..values.clock import is_clock_alone, only_day
 from ..values.fillers import Value, qualified, quantity_value
 from ..values.resolving import resolve_date
 from ..values.spellings import dateline, read_moment
@@ -20,6 +21,8 @@ from .state import read_meta
 
 _OPENING_TOKENS: Final = 120
 _REACH: Final = 40
+_MEMORY: Final = 300
+"""The tokens before a bare clock time in which its day is sought."""
 _LIMITS: Final = {
     **{word: word for word in ("since", "until", "before", "after", "by")},
     **{"till": "until", "through": "until", "from": "since", "around": "about", "circa": "about"},
@@ -61,7 +64,11 @@ def _date(span: Span, trigger: Mention) -> Value | None:
     if opener in ("between", "every", "each") or _BEYOND.match(phrase.lower()):
         return None
     written = time_of_writing(doc)
-    date = resolve_date(phrase, written.date() if written else None, _tense(span, trigger, opener))
+    today, tense = written.date() if written else None, _tense(span, trigger, opener)
+    if tense == "past" and is_clock_alone(phrase):
+        day = only_day(doc[max(start - _MEMORY, 0) : start].text, today)
+        return {"date": day} if day else None
+    date = resolve_date(phrase, today, tense)
     limit = "about" if _ROUGHLY.match(phrase.lower()) else _LIMITS.get(opener)
     return qualified({"date": date}, limit) if date else None
 

@@ -17,8 +17,8 @@ _DAY_AND_MONTH: Final = re.compile(r"\D*(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d\d|\d{4})\
 # Whatever a spelling leaves out differs between these two.
 _STAND_INS: Final = dt.datetime(2000, 1, 1), dt.datetime(2004, 3, 2)
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
-_DAY = r"\d\d?(?:st|nd|rd|th)?"
+MONTH: Final = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+DAY: Final = r"\d\d?(?:st|nd|rd|th)?"
 _DATELINE: Final = re.compile(
     rf"""^[ \t]*
     (?: (?:first\ |last\ )?(?:published|posted|updated|date)\b[^\n\d]{{0,40}}?
@@ -26,7 +26,7 @@ _DATELINE: Final = re.compile(
       | (?-i:[A-Z][\w.'-]*(?:,?\ \(?[A-Z][\w.'-]*\)?){{0,4}})(?:,|\ ?[(|–—-]+)\ ?
     )?
     (?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{{0,6}}\.?,?\ )?
-    (?P<day>\d{{4}}-\d\d-\d\d | {_MONTH}\ {_DAY}\ ?,?\ \d{{4}} | {_DAY}\ {_MONTH},?\ \d{{4}})
+    (?P<day>\d{{4}}-\d\d-\d\d | {MONTH}\ {DAY}\ ?,?\ \d{{4}} | {DAY}\ {MONTH},?\ \d{{4}})
     (?= \.?[ \t]*\r?$ | \ ?[()/|·–—:-] | ,?\ (?:at\ )?\d\d?[:.]\d\d | T\d\d )""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )

@@ -33,6 +33,14 @@ def test_the_date_may_be_set_before_or_after(english, date):
     assert dates(english(before)) == dates(after) == ["2018-12-31", "2019-01-07", "2015"]
 
 
+@pytest.mark.parametrize(("opening", "day"), [("on Wednesday", "2019-01-02"), ("overnight", None)])
+def test_a_bare_clock_time_has_the_day_that_was_named_before(english, opening, day):
+    doc = english(f"A shop was robbed {opening}. Police arrested a man at 9:30 p.m.")
+    doc._.eventcoref.meta["date"] = "2019-01-04"
+    (time,) = (a for a in doc._.eventcoref.events[-1].arguments if a.role == "Time")
+    assert time.value == (day and {"date": day})
+
+
 def test_meta_comes_before_a_dateline(english):
     doc = english(f"January 4, 2019\n\n{TEXT}")
     assert dates(doc)[0] == "2018-12-31"

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from spacy_eventcoref.values.clock import only_day
 from spacy_eventcoref.values.fillers import in_words, quantity_value
 from spacy_eventcoref.values.resolving import resolve_date
 from spacy_eventcoref.values.tense import tense_of
@@ -48,6 +49,22 @@ def test_a_relative_date_follows_the_tense(phrase, past, future):
 )
 def test_with_no_day_to_go_by_only_a_whole_date_has_a_value(phrase, date):
     assert resolve_date(phrase, None, "past") == date
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("A man was shot on Thursday. He was found on Thursday night.", "2019-01-03"),
+        ("A man was shot on Wednesday, December 19.", "2018-12-19"),
+        ("A man was shot yesterday, on Thursday.", "2019-01-03"),
+        ("A man was shot on Monday, police said on Thursday.", None),
+        ("The trial will open on Monday.", None),
+        ("He left on Monday and came back the following Monday.", None),
+        ("A man was shot.", None),
+    ],
+)
+def test_a_text_lends_its_day_only_if_it_has_one(text, day):
+    assert only_day(text, FRIDAY) == day
 
 
 @given(DAYS, st.sampled_from(WEEKDAYS))
