@@ -38,10 +38,11 @@ from .script import run
 Known = GoldPile | JudgedPile | TwinPile
 
 THRESHOLDS = (0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6)
-_NETWORKS = 5
+_NETWORKS = 10
 _WHOLE_ARTICLE = 120
 _TWINS = 200
-_JUDGED_WEIGHT = 3
+_FALSE_LINK_COST = 2
+_JUDGED_WEIGHT = 6
 """Model-labelled pairs are few, but the only ones from general news: each is repeated."""
 
 
@@ -110,8 +111,7 @@ def pair_scores(known: JudgedPile, labels: Ints) -> tuple[float, float]:
 
 
 def tuned(linker: Linker, corpora: list[GoldPile], news: JudgedPile) -> Linker:
-    """The corpora count by CoNLL. On general news a false link costs as much as four missed."""
-
+    """The corpora count by CoNLL. On general news a false link costs more than a missed one."""
     piles = (Pile(own.articles, linker.lexicon) for own in (news, *corpora))
     cores = [find_cores(pile, linker.story_scorer, linker.report_scorer) for pile in piles]
 
@@ -121,7 +121,7 @@ def tuned(linker: Linker, corpora: list[GoldPile], news: JudgedPile) -> Linker:
         precision, recall = pair_scores(news, first)
         shown = ", ".join(f"{figure:.1%}" for figure in figures)
         tell(f"{threshold}: CoNLL {shown}; news precision {precision:.1%}, recall {recall:.1%}")
-        return sum(figures) + 1.25 * precision * recall / (0.25 * precision + recall)
+        return sum(figures) + recall * (1 - _FALSE_LINK_COST * (1 / precision - 1))
 
     return replace(linker, threshold=max(THRESHOLDS, key=merit))
 

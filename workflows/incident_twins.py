@@ -33,8 +33,12 @@ class TwinPile:
     def known_articles(self, _: Ints) -> tuple[Ints, Bools]:
         return self._halves(len(self.articles))
 
-    def known_reports(self, _: Ints) -> tuple[Ints, Bools]:
-        return self.pairs
+    def known_reports(self, pairs: Ints) -> tuple[Ints, Bools]:
+        """Those between twins. Events that an article keeps apart are apart in its reprint too."""
+        counts = [len(article.reports) for article in self.articles]
+        owners = np.arange(len(counts)).repeat(counts)
+        pairs = pairs[np.abs(np.subtract(*owners[pairs].T)) == len(counts) // 2]
+        return pairs, self.are_reprints & (np.abs(np.subtract(*pairs.T)) == len(owners) // 2)
 
     def known_cores(self, cores: Cores) -> tuple[Ints, Bools]:
         ends = cores.of_report[self.pairs[0]]

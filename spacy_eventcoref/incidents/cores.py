@@ -26,6 +26,9 @@ class Cores:
         self.of_report = np.unique(labels, return_inverse=True)[1]
         self.sizes = np.bincount(self.of_report)
         self.clash = GroupClashes(pile, self.of_report).between
+        tellings = np.unique(np.column_stack([self.of_report, pile.sentences.kinds]), axis=0)
+        self._tellings = np.bincount(tellings[:, 0])
+        """Reprints of one sentence are no further evidence."""
         ends = self.of_report[pairs]
         is_across = ends[:, 0] != ends[:, 1]
         self._codes, rows = np.unique(pair_codes(ends[is_across]), return_inverse=True)
@@ -44,15 +47,15 @@ class Cores:
         self._bags = [Bags(pooling @ bags.matrix) for bags in pooled]
 
     def features(self, pairs: Ints) -> Floats:
-        is_turned = self.sizes[pairs[:, 0]] > self.sizes[pairs[:, 1]]
+        is_turned = self._tellings[pairs[:, 0]] > self._tellings[pairs[:, 1]]
         small, large = np.where(is_turned[:, None], pairs[:, ::-1], pairs).T
         rows = positions(self._codes, pair_codes(pairs))
         best, mean = self._best[rows], self._means[rows]
         together = 1 - self._articles.missing(small, self._articles, large)
         columns = [
             *(best, mean, np.log(best + 0.01), np.log(mean + 0.01)),
-            *(np.log(self.sizes[small]), np.log(self.sizes[large])),
-            *(together, np.log1p(together * self.sizes[small])),
+            *(np.log(self._tellings[small]), np.log(self._tellings[large])),
+            *(together, np.log1p(together * self._tellings[small])),
             self._counts[rows] / self.sizes[small] / self.sizes[large],
             np.einsum("ij,ij->i", self._vectors[small], self._vectors[large]),
             *(np.sqrt(bags.cosines_with_long(small, large)) for bags in self._bags),

@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 from contextlib import suppress
+from functools import lru_cache
 from typing import Final, Literal, TypeAlias
 
 from dateutil import parser
@@ -40,7 +41,11 @@ class AmbiguousDate(ValueError):
 
 def read_moment(value: object, order: Order | None = None) -> dt.datetime:
     """The day and time that a cell or field spells. Raises ValueError if it names no whole day."""
-    text = " ".join(str(value).split())
+    return _moment(" ".join(str(value).split()), order)
+
+
+@lru_cache(maxsize=256)
+def _moment(text: str, order: Order | None) -> dt.datetime:
     try:
         if (number := _NUMBER.fullmatch(text)) and len(number[1]) not in (8, 12, 14):
             return _counted(float(text.replace(",", ".")))
