@@ -56,11 +56,16 @@ class Incident:
         """Most events are of no listed type, or are someone's saying something."""
         return self.subtype in (*UNTYPED, "Contact.Broadcast")
 
-    @property
+    @cached_property
     def leading(self) -> Report:
         """The report that stands for it. What one article plans, a later one reports as done."""
+        if len(self.reports) == 1:
+            return self.reports[0]
+        words = {x: x.article.quote(x.main_trigger).casefold() for x in self.reports}
+        uses = _votes(self.reports, lambda report: [words[report]])
         return max(
-            self.reports, key=lambda x: (x.is_actual, x.subtype == self.subtype, len(x.facts))
+            self.reports,
+            key=lambda x: (x.is_actual, x.subtype == self.subtype, uses[words[x]], len(x.facts)),
         )
 
     def selected(self, selection: Selection) -> "Incident | None":

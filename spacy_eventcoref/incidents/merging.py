@@ -50,9 +50,9 @@ def merged_arguments(reports: Sequence[Report]) -> list[IncidentArgument]:
         # "He" adds nothing to another article's name for him.
         telling = [x for x in by_role[role] if not x.fact.is_pronoun] or by_role[role]
         valued = _by_value(x for x in telling if x.fact.value)
-        named = _by_spelling([x for x in telling if not x.fact.value])
+        named = _by_spelling([x for x in telling if not x.fact.value], is_place(role))
         named.sort(key=lambda group: -len({x.report.article.text for x in group}))
-        arguments += map(_argument, valued + named)
+        arguments += map(_argument, _said_once(valued, named))
     return arguments
 
 
@@ -70,14 +70,37 @@ def _by_value(statements: Iterable[Statement]) -> list[list[Statement]]:
     return list(groups.values())
 
 
-def _by_spelling(statements: list[Statement]) -> list[list[Statement]]:
+def _said_once(
+    valued: list[list[Statement]], named: list[list[Statement]]
+) -> list[list[Statement]]:
+    """An undated article's "Sunday" joins another's that has a date, and a cause its namesake."""
+    if len(valued) + len(named) < 2:
+        return valued + named
+    groups = valued.copy()
+    words = [{x.fact.text.casefold() for x in group} for group in groups]
+    for group in named:
+        own = {x.fact.text.casefold() for x in group}
+        same = [other for other, said in zip(groups, words, strict=True) if own <= said]
+        if len(same) == 1:
+            same[0] += group
+        else:
+            groups.append(group)
+            words.append(own)
+    return groups
+
+
+def _by_spelling(statements: list[Statement], are_places: bool) -> list[list[Statement]]:
     """A short spelling joins a fuller one only if no other fits: two people may be "Lee"."""
     if len(statements) < 2:
         return [statements] if statements else []
     spellings = [*map(_spelling, statements)]
     fullest: dict[Spelling, Spelling] = {}
     for spelling in sorted({*spellings}, key=lambda x: (-len(x.words), not x.is_name, x.words)):
-        fitting = {own for other, own in fullest.items() if spelling.fits(other)}
+        fitting = {
+            own
+            for other, own in fullest.items()
+            if spelling.fits(other) or (not are_places and spelling.is_first_name_of(other))
+        }
         fullest[spelling] = fitting.pop() if len(fitting) == 1 else spelling
     groups = defaultdict(list)
     for statement, spelling in zip(statements, spellings, strict=True):
@@ -95,13 +118,14 @@ def _spelling(statement: Statement) -> Spelling:
 def _argument(statements: list[Statement]) -> IncidentArgument:
     shown = statements[0]
     if len(statements) > 1:
+        statements.sort(key=lambda x: -x.report.article.timestamp)
         uses = Counter(
             text for text, _ in {(x.fact.text, x.report.article.text) for x in statements}
         )
 
-        def rank(statement: Statement) -> tuple[bool, int, int]:
-            text = statement.fact.text
-            return len(spelling_of(text).words) > 1, uses[text], -len(text)
+        def rank(statement: Statement) -> tuple[bool, bool, int, int]:
+            text, has_value = statement.fact.text, bool(statement.fact.value)
+            return has_value, len(spelling_of(text).words) > 1, uses[text], -len(text)
 
         shown = max(statements, key=rank)
     scores = [x.fact.score for x in statements if x.fact.score is not None]

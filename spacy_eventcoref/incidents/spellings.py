@@ -39,6 +39,10 @@ class Spelling(NamedTuple):
                 return True
         return self.is_name and fuller.is_name and (self._abbreviates(fuller) or self._like(fuller))
 
+    def is_first_name_of(self, fuller: "Spelling") -> bool:
+        are_names = self.is_name and fuller.is_name
+        return are_names and len(fuller.words) == 2 and self.words == fuller.words[:1]
+
     def _shares_full_name(self, other: "Spelling") -> bool:
         are_names = self.is_name and other.is_name and "of" not in self.words
         return are_names and len(self.words) > 1 and self.words[-2:] == other.words[-2:]

@@ -20,7 +20,7 @@ def incident(*fillers, role="Victim", date=None):
 @pytest.mark.parametrize(
     "spellings",
     [
-        ["Anton Reval", "Reval", "Mr. Reval", "ANTON REVAL", "he"],
+        ["Anton Reval", "Reval", "Mr. Reval", "ANTON REVAL", "Anton", "he"],
         ["Irena Solberg", "President Irena Solberg", "Irena K. Solberg"],
         ["Tellis Foods", "Tellis Foods Inc.", "the frozen food maker Tellis Foods"],
         ["the United Nations", "U.N.", "the UN"],
@@ -38,6 +38,7 @@ def test_spellings_of_one_entity_show_once(spellings):
     [
         ["Anton Reval", "Mira Reval"],
         ["Anton Reval", "Mira Reval", "Reval"],
+        ["Anton Reval", "Anton Weiss", "Anton"],
         ["Sudan", "South Sudan"],
         ["Iran", "Iraq"],
         ["America", "Bank of America"],
@@ -45,6 +46,16 @@ def test_spellings_of_one_entity_show_once(spellings):
 )
 def test_what_may_be_different_entities_stays_apart(names):
     assert len(incident(*([x] for x in names)).arguments) == len(names)
+
+
+def test_a_town_is_not_the_place_that_is_named_after_it():
+    assert len(incident(["Dunmore"], ["Dunmore Hospital"], role="Place").arguments) == 2
+
+
+def test_an_undated_article_s_weekday_joins_the_same_word_with_a_date():
+    dated, undated = (incident(["Monday"], role="Time", date=x) for x in ("2024-03-06", None))
+    (time,) = Incident.of("one", dated.reports + undated.reports).arguments
+    assert (time.value, len(time.statements)) == ({"date": "2024-03-04"}, 2)
 
 
 def test_each_value_keeps_its_sources():
