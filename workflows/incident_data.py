@@ -95,6 +95,13 @@ class GoldPile:
         return self._key.scores(incidents.values())
 
 
+def among_cores(cores: Cores, pairs: Ints, answers: Bools) -> tuple[Ints, Bools]:
+    """Labelled pairs of reports as the pairs of their cores, where those are candidates."""
+    ends = cores.of_report[pairs]
+    is_candidate = np.isin(pair_codes(ends), pair_codes(cores.candidates))
+    return ends[is_candidate], answers[is_candidate]
+
+
 @dataclass
 class JudgedPile:
     """General news, in which some pairs of articles and of their events are model-labelled."""
@@ -111,10 +118,7 @@ class JudgedPile:
         return self.pairs
 
     def known_cores(self, cores: Cores) -> tuple[Ints, Bools]:
-        pairs, answers = self.pairs
-        ends = cores.of_report[pairs]
-        is_candidate = np.isin(pair_codes(ends), pair_codes(cores.candidates))
-        return ends[is_candidate], answers[is_candidate]
+        return among_cores(cores, *self.pairs)
 
     @cached_property
     def pairs(self) -> tuple[Ints, Bools]:

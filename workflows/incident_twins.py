@@ -12,12 +12,13 @@ import numpy as np
 
 from spacy_eventcoref.arrays import Bools, Ints
 from spacy_eventcoref.doc.roles import is_circumstance
-from spacy_eventcoref.incidents.candidates import pair_codes
 from spacy_eventcoref.incidents.cores import Cores
 from spacy_eventcoref.incidents.lexicon import Lexicon
+from spacy_eventcoref.incidents.pile import LEAD
 from spacy_eventcoref.incidents.reports import Article
 
-_LEAD = 60
+from .incident_data import among_cores
+
 _RENAMED = 0.7
 """The share of the other names that change: a spokesman or a buyer may be the same."""
 _EDITED = 0.1
@@ -41,9 +42,7 @@ class TwinPile:
         return pairs, self.are_reprints & (np.abs(np.subtract(*pairs.T)) == len(owners) // 2)
 
     def known_cores(self, cores: Cores) -> tuple[Ints, Bools]:
-        ends = cores.of_report[self.pairs[0]]
-        is_candidate = np.isin(pair_codes(ends), pair_codes(cores.candidates))
-        return ends[is_candidate], np.full(is_candidate.sum(), self.are_reprints)
+        return among_cores(cores, *self.pairs)
 
     @property
     def pairs(self) -> tuple[Ints, Bools]:
@@ -68,7 +67,7 @@ def reprints(articles: list[Article], count: int, seed: int) -> TwinPile:
 def other_stories(articles: list[Article], lexicon: Lexicon, count: int, seed: int) -> TwinPile:
     """Of `count` articles whose lead names someone who takes part. That name always changes."""
     chance = random.Random(seed)
-    named = [(x, names) for x in articles if (names := _names(x, lexicon)) and names[0][0] < _LEAD]
+    named = [(x, names) for x in articles if (names := _names(x, lexicon)) and names[0][0] < LEAD]
     originals, twins = [], []
     for article, (first, *others) in chance.sample(named, min(count, len(named))):
         chosen = [first[1], *(words for _, words in others if chance.random() < _RENAMED)]

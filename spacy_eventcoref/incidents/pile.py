@@ -17,7 +17,8 @@ from .reports import Article, Report
 
 _BACKGROUND: Final = 1000
 """The lexicon's shares weigh as much as this many articles, so that two articles are enough."""
-_LEAD: Final = 60
+LEAD: Final = 60
+"""The tokens that count as an article's opening."""
 _NEARBY: Final = 4
 _DOERS: Final = ("Agent", "Attacker", "Entity", "Giver", "Adjudicator", "Prosecutor", "Plaintiff")
 _DOER, _UNDERGOER, _TIME, _PLACE = range(4)
@@ -57,7 +58,7 @@ class Pile:
     def _read_articles(self) -> None:
         size = len(self.articles)
         whole = np.column_stack([np.arange(size), self._offsets[:-1], self._offsets[1:]])
-        lead = np.column_stack([whole[:, :2], np.minimum(whole[:, 1] + _LEAD, whole[:, 2])])
+        lead = np.column_stack([whole[:, :2], np.minimum(whole[:, 1] + LEAD, whole[:, 2])])
         counts = _counts(whole, self._terms, size)
         self.article_counts = np.bincount(counts.indices, minlength=TERMS)
         """How many articles have each term."""
@@ -89,9 +90,8 @@ class Pile:
         self.sentence_years = self._bags(sentences, self._years, size)
         self.trigger_vectors = self._vectors(triggers)
         self.sentence_vectors = self._vectors(sentences)
-        self.head_rarity = np.bincount(owners, self._rarity[self._terms[head]]) / np.bincount(
-            owners
-        )
+        rarities = self._rarity[self._terms[head]]
+        self.head_rarity = np.bincount(owners, rarities) / np.bincount(owners)
         firsts = self._terms[head[group_starts(owners)]] + self.owners * TERMS
         _, kinds, counts = np.unique(firsts, return_inverse=True, return_counts=True)
         self.namesakes = counts[kinds]
@@ -104,8 +104,9 @@ class Pile:
 
     def _read_facts(self) -> None:
         size = len(self.reports)
-        fillers = self._table([extent for extent, _ in _fillers(x)] for x in self.reports)
-        parts = np.array([part for x in self.reports for _, part in _fillers(x)], dtype=np.int8)
+        stated = [[*_fillers(x)] for x in self.reports]
+        fillers = self._table([extent for extent, _ in own] for own in stated)
+        parts = np.array([part for own in stated for _, part in own], dtype=np.int8)
         self.doers, self.undergoers, self.times = (
             self._bags(fillers[parts == part], self._terms, size)
             for part in (_DOER, _UNDERGOER, _TIME)
