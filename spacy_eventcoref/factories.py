@@ -262,6 +262,45 @@ def make_sentences(nlp: Language, name: str, max_tokens: int) -> Any:
     return LayoutSentences(max_tokens=max_tokens)
 
 
+@Language.factory("eventcoref_tok2vec", assigns=["doc.tensor"])
+def make_tok2vec(nlp: Language, name: str, model: Any) -> Any:
+    from .pipeline.plain_parsing import PlainTok2Vec
+
+    return PlainTok2Vec(nlp.vocab, model, name)
+
+
+@Language.factory(
+    "eventcoref_parser",
+    assigns=["token.dep", "token.head", "token.is_sent_start", "doc.sents"],
+    default_score_weights={
+        **{"dep_uas": 0.5, "dep_las": 0.5, "dep_las_per_type": None},
+        **{"sents_p": None, "sents_r": None, "sents_f": 0.0},
+    },
+)
+def make_parser(
+    nlp: Language,
+    name: str,
+    model: Any,
+    moves: Any,
+    update_with_oracle_cut_size: int,
+    learn_tokens: bool,
+    min_action_freq: int,
+    scorer: Any,
+) -> Any:
+    from .pipeline.plain_parsing import PlainParser
+
+    return PlainParser(
+        nlp.vocab,
+        model,
+        name,
+        moves,
+        update_with_oracle_cut_size=update_with_oracle_cut_size,
+        learn_tokens=learn_tokens,
+        min_action_freq=min_action_freq,
+        scorer=scorer,
+    )
+
+
 @Language.factory(
     "eventcoref_encoder",
     assigns=["doc.tensor"],

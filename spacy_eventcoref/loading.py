@@ -22,6 +22,11 @@ SHIPPED_NAMES: Final = ("en", "en_trf")
 MANIFEST: Final = "manifest.json"
 
 _SPACY_OPTIONS = ("vocab", "disable", "enable", "exclude", "config")
+_READING_PLAIN_TEXT: Final[dict[str, Any]] = {
+    "nlp.tokenizer": {"@tokenizers": "eventcoref.Tokenizer.v1"},
+    "components.tok2vec.factory": "eventcoref_tok2vec",
+    "components.parser.factory": "eventcoref_parser",
+}
 _Names: TypeAlias = str | Iterable[str]
 
 
@@ -73,7 +78,8 @@ def _load_shipped(
     disabled, enabled, excluded = (
         [x] if isinstance(x, str) else [*x] for x in (disable, enable, exclude)
     )
-    overrides = dot_to_dict(dict_to_dot(dict(config or {}), for_overrides=True))
+    given = dict_to_dot(dict(config or {}), for_overrides=True)
+    overrides = dot_to_dict(_READING_PLAIN_TEXT | given)
     ours = {name: overrides.get("components", {}).pop(name, {}) for name in manifest["components"]}
     base = base_pipeline(manifest["base"], offline=offline)
     nlp = _load_saved(base, vocab=vocab, exclude=["senter", *excluded], config=overrides)

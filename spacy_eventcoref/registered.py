@@ -43,6 +43,7 @@ HOMES: Final = {
         "listening_learner": "scorers.listening.learner:ListeningLearner",
         "token_vectors": "scorers.listening.vectors:token_vectors",
     },
+    "tokenizers": {"Tokenizer": "pipeline.plain_parsing:plain_tokenizer"},
     "architectures": {"transformer": "scorers.listening.windows:build_encoder"},
     "readers": {"Corpus": "training.corpus:Corpus", "ParsedCorpus": "training.parsed:ParsedCorpus"},
     "callbacks": {"cache_parses": "training.session:CacheParses"},
@@ -77,4 +78,5 @@ for _kind, _homes in HOMES.items():
 
 # A config resolves these before it makes a pipeline, so they have entry points of their own.
 corpus = _Deferred(HOMES["readers"]["Corpus"])
+tokenizer = _Deferred(HOMES["tokenizers"]["Tokenizer"])
 cache_parses = _Deferred(HOMES["callbacks"]["cache_parses"])

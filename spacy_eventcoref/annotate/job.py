@@ -123,10 +123,10 @@ def _attempt(
     nlp: "Language", writer: "Writer", selection: Selection, document: Document
 ) -> Result | ModelError:
     """Raises nothing, since an exception would leave spaCy's memory zone open."""
+    from ..doc.cleaning import clean
     from ..doc.filtering import keep_selected
     from ..doc.state import edit_meta
     from ..pipeline.language import LanguageWarning, doubt_about_language
-    from .cleaning import clean
     from .restoring import restore
 
     try:
@@ -155,7 +155,9 @@ def _forget_lemmas(nlp: "Language") -> None:
     """The lemmatizer remembers every word that it saw, memory zone or not."""
     from spacy.pipeline import Lemmatizer
 
-    for _, component in nlp.pipeline:
+    from ..pipeline.finding import model_of
+
+    for _, component in model_of(nlp).pipeline:
         if isinstance(component, Lemmatizer):
             component.cache.clear()
 

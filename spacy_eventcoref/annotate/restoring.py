@@ -2,16 +2,14 @@
 
 from copy import deepcopy
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
 
+from ..doc.cleaning import CleanText
 from ..doc.groups import Groups
 from ..doc.layers import MENTIONS_OF
-from .cleaning import CleanText
-
-_WHITE_SPACE = {"TAG": "_SP", "POS": "SPACE", "DEP": "dep"}
+from ..doc.plain import spread_attributes
 
 
 def restore(doc: Doc, cleaned: CleanText, text: str) -> Doc:
@@ -23,7 +21,7 @@ def restore(doc: Doc, cleaned: CleanText, text: str) -> Doc:
     found.annotation()
     restored, positions = _tokens(doc, cleaned, text)
     if len(doc):
-        _copy_attributes(doc, restored, positions)
+        spread_attributes(doc, restored, np.array(positions))
 
     def extent(start: int, end: int) -> tuple[int, int]:
         return positions[start], positions[end - 1] + 1
@@ -89,27 +87,3 @@ def _tokens(doc: Doc, cleaned: CleanText, text: str) -> tuple[Doc, list[int]]:
         done = end
     add_gap(text[done:])
     return Doc(doc.vocab, words=words, spaces=spaces), positions
-
-
-def _copy_attributes(doc: Doc, restored: Doc, positions: list[int]) -> None:
-    places = np.array(positions)
-    columns = {}
-    for name in ("TAG", "POS", "MORPH", "LEMMA", "DEP"):
-        if doc.has_annotation(name):
-            blank = doc.vocab.strings.add(_WHITE_SPACE.get(name, ""))
-            columns[name] = np.full(len(restored), blank, dtype=np.uint64)
-            columns[name][places] = doc.to_array(name)
-    if doc.has_annotation("DEP"):
-        # Added white space hangs from the token before it or, at the very start, after it.
-        offsets = np.full(len(restored), -1)
-        offsets[0] = 1
-        offsets[places] = places[[token.head.i for token in doc]] - places
-        columns["HEAD"] = offsets.astype(np.uint64)
-    elif doc.has_annotation("SENT_START"):
-        starts = np.full(len(restored), -1)
-        starts[places[1:]] = doc.to_array("SENT_START").astype(np.int64)[1:]
-        starts[0] = 1
-        columns["SENT_START"] = starts.astype(np.uint64)
-    if columns:
-        table: Any = np.column_stack(list(columns.values()))
-        restored.from_array(list(columns), table)

@@ -15,6 +15,7 @@ from ..formats.conll_writing import write_conll
 from ..formats.csv_cells import csv_lines
 from ..formats.jsonl import json_line
 from ..formats.tbf import write_tbf
+from ..pipeline.finding import model_of
 from ..viewer import page, text
 from ..viewer.templates import CLOSING
 from .docbins import pack
@@ -88,7 +89,7 @@ def _csv_writer(nlp: Language, fields: Sequence[str], details: bool) -> Writer:
 
 
 def labels_of(nlp: Language, layer: Layer) -> list[str]:
-    finders: list[Any] = [x for _, x in nlp.pipeline if getattr(x, "layer", "") == layer]
+    finders: list[Any] = [x for _, x in model_of(nlp).pipeline if getattr(x, "layer", "") == layer]
     return sorted({label for finder in finders for label in finder.labels})
 
 

@@ -59,8 +59,9 @@ def evaluate(
     from ..evaluation.tables import run_report
     from ..formats.files import read_docs
     from ..loading import load
+    from ..pipeline.finding import model_of
 
-    nlp = load(model)
+    nlp = model_of(load(model))
     run = predict(nlp, read_docs(corpus, nlp.vocab), gold=given)
     result = score_run(run, match=match, typed=typed, singletons=singletons, compare=compare)
     references, docs = zip(*((x.reference, x.doc) for x in run.predictions), strict=True)

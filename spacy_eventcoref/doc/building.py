@@ -38,8 +38,12 @@ def build_doc(vocab: Vocab, draft: Draft) -> Doc:
         triggers, entities = placed["event_triggers"], placed["entity_mentions"]
         groups.write_arguments(_arguments(draft, aligner, triggers, entities))
     if draft.named_entities is not None:
-        names = [(aligner.place(extent, label), label) for extent, label in draft.named_entities]
-        doc.set_ents(filter_spans(Span(doc, *found, label) for found, label in names if found))
+        names = (
+            Span(doc, *found, label, kb_id=draft.kb_ids.get(extent, ""))
+            for extent, label in draft.named_entities
+            if (found := aligner.place(extent, label))
+        )
+        doc.set_ents(filter_spans(names))
     return doc
 
 

@@ -69,6 +69,8 @@ class Draft:
     tags: dict[Range, str] = field(default_factory=dict)
     lemmas: dict[Range, str] = field(default_factory=dict)
     named_entities: list[tuple[Range, str]] | None = None
+    kb_ids: dict[Range, str] = field(default_factory=dict)
+    """Of the named entities."""
     state: dict[str, Any] = field(default_factory=dict)
     """The report and pins of a record."""
     notes: list[Note] = field(default_factory=list)

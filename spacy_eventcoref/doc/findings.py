@@ -3,16 +3,26 @@
 from types import EllipsisType
 from typing import Any
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span, Token
 
 from ..errors import EventCorefError
 from .groups import Groups
-from .pins import Target, add_pins, describe_pin, link_pin, read_pins, remove_pins, subtype_pins
+from .pins import (
+    Target,
+    add_pins,
+    as_target_span,
+    describe_pin,
+    link_pin,
+    read_pins,
+    remove_pins,
+    subtype_pins,
+)
 from .reading import EXTENSIONS, Reading
 from .records import to_dict
+from .resolved_text import resolved_text
 from .state import Meta, edit_meta, edit_state, read_state
 from .table import event_row
-from .views import Entity, Event, read_entities, read_events
+from .views import Entity, Event, mention_at, read_entities, read_events
 
 
 class Findings:
@@ -31,6 +41,21 @@ class Findings:
         """Every event, singletons too, in text order."""
         groups = Groups(self._doc)
         return read_events(groups, read_entities(groups))
+
+    def entity_of(self, words: Token | Span) -> Entity | None:
+        """The entity of the shortest mention that these words are, head or lie in."""
+        if not isinstance(words, Token | Span):
+            raise EventCorefError(f"entity_of takes a Token or a Span, not {words!r}.")
+        if isinstance(words, Span) and not len(words):
+            return None
+        groups = Groups(self._doc)
+        mention = mention_at(groups, as_target_span(self._doc, words))
+        entities = read_entities(groups) if mention else []
+        return next((x for x in entities if any(m.id_ == mention for m in x.mentions)), None)
+
+    def resolved_text(self) -> str:
+        """The text with names for the pronouns that we are sure of, but for those in quotations."""
+        return resolved_text(self._doc)
 
     @property
     def report(self) -> dict[str, Any]:

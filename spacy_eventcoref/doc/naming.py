@@ -2,13 +2,17 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import Final
 
 from spacy.tokens import Doc, Token
 
+from .cleaning import clean
+from .groups import Groups
 from .heads import head_of
-from .layers import Mention
+from .layers import MENTIONS_OF, ChainLayer, Mention, Standing
 from .lexicon import FIRST_PERSON, THEY, WE
+from .spacing import text_of, words_before, words_from
 
 SURE: Final = 0.85
 """The probability of a link from which a name is shown in place of the text's words."""
@@ -58,8 +62,9 @@ def main_mention(doc: Doc, chain: Sequence[Mention], names: Collection[str]) -> 
 
     def rank(mention: Mention) -> tuple[bool, ...]:
         head, is_name = doc[head_of(doc, mention)], mention.id in names
-        length = mention.end - mention.start
-        is_full = length > 1 and (not is_name or doc[head.i - 1].text[0].isupper())
+        length = sum(not word.is_space for word in doc[mention.start : mention.end])
+        before = text_of(words_before(doc, head.i, 1))
+        is_full = length > 1 and (not is_name or before[:1].isupper())
         return (
             not is_pronoun(head),
             not head.like_num,
@@ -87,8 +92,47 @@ def may_replace(head: Token, probability: float, *, by_name: bool) -> bool:
 
 def is_in_capitals(word: Token) -> bool:
     """Whether the word is in an opening line in title case, where any noun looks like a name."""
-    if word.i >= _HEADLINE_WORDS:
+    if word.i >= 2 * _HEADLINE_WORDS:
         return False
-    line, has_break, _ = word.doc[:_HEADLINE_WORDS].text.lstrip().partition("\n")
+    opening = words_from(word.doc, 0, _HEADLINE_WORDS)
+    return bool(opening) and word.idx < _title_end(word.doc[: opening[-1].i + 1].text)
+
+
+@lru_cache(maxsize=16)
+def _title_end(opening: str) -> int:
+    """Where the first line ends if it is in title case, else 0."""
+    cleaned = clean(opening)
+    line, has_break, _ = cleaned.text.partition("\n")
     is_titled = all(not part.islower() for part in line.split() if len(part) > 4)
-    return bool(has_break) and word.idx < len(line) and is_titled
+    return int(cleaned.ends[len(line) - 1]) if has_break and is_titled else 0
+
+
+def known_names(doc: Doc, chain: list[Mention], standings: dict[str, Standing]) -> set[str]:
+    """As the linker found them. The chains of a corpus, or of a caller, have no such record."""
+    if all(mention.id in standings for mention in chain):
+        return {mention.id for mention in chain if standings[mention.id].is_name}
+    return find_names(doc, chain)
+
+
+class Namer:
+    """Says when an entity's main mention may be shown for another."""
+
+    def __init__(self, groups: Groups) -> None:
+        self._doc = groups.doc
+        self._standings = {layer: groups.standings(layer) for layer in MENTIONS_OF}
+        self._links = {layer: groups.link_probabilities(layer) for layer in MENTIONS_OF}
+
+    def chain_score(self, layer: ChainLayer, mention_id: str) -> float | None:
+        """A Doc that was saved in format 1 has only the score of each mention's own link."""
+        standing = self._standings[layer].get(mention_id)
+        return standing.chain_score if standing else self._links[layer].get(mention_id)
+
+    def is_name(self, main: Mention, *others: Mention) -> bool:
+        return main.id in known_names(self._doc, [*others, main], self._standings["entity_coref"])
+
+    def may_name(self, mention: Mention, main: Mention) -> bool:
+        linked = self.chain_score("entity_coref", mention.id)
+        head = self._doc[head_of(self._doc, mention)]
+        return may_replace(
+            head, 1 if linked is None else linked, by_name=self.is_name(main, mention)
+        )

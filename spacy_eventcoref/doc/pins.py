@@ -47,7 +47,7 @@ def remove_pins(groups: Groups, target: Target | None) -> None:
     def involves(mention: Pinned) -> bool:
         if target is None or isinstance(target, str):
             return target in (None, mention["id"])
-        span = _as_span(groups.doc, target)
+        span = as_target_span(groups.doc, target)
         if span.id_:
             return span.id_ == mention["id"]
         return mention["start"] <= span.start and span.end <= mention["end"]
@@ -66,7 +66,7 @@ def link_pin(reading: Reading, first: Target, second: Target, *, corefer: bool) 
             if left[0] == right[0]:
                 raise EventCorefError(f"{_name(doc, left[0])} is given twice: name two mentions.")
             return Pin(layer=layer, mentions=[left[0], right[0]], value=bool(corefer))
-    names = [x if isinstance(x, str) else _as_span(doc, x).text for x in (first, second)]
+    names = [x if isinstance(x, str) else as_target_span(doc, x).text for x in (first, second)]
     raise EventCorefError(
         f"{names[0]!r} and {names[1]!r} are neither two triggers nor two entity mentions of this "
         "Doc. To make a trigger of a word, first pin it with subtype=."
@@ -78,7 +78,7 @@ def subtype_pins(reading: Reading, target: Target, subtype: str | None) -> list[
     if not found:
         if isinstance(target, str):
             raise EventCorefError(f"This Doc has no trigger with the id {target!r}. Pass a Span.")
-        span = _as_span(reading.doc, target)
+        span = as_target_span(reading.doc, target)
         (new_id,) = mention_ids("event_triggers", [(span.start, span.end)])
         found = [Pinned(id=new_id, start=span.start, end=span.end)]
     # A span may hold two candidates: one takes the subtype, but "no trigger" goes for both.
@@ -97,7 +97,7 @@ def _name(doc: Doc, mention: Pinned) -> str:
     return f"{doc[mention['start'] : mention['end']].text!r} ({mention['id']})"
 
 
-def _as_span(doc: Doc, target: Span | Token | _EventMention) -> Span:
+def as_target_span(doc: Doc, target: Span | Token | _EventMention) -> Span:
     span = doc[target.i : target.i + 1] if isinstance(target, Token) else target
     span = getattr(span, "trigger", span)
     if not isinstance(span, Span) or not len(span):
@@ -117,7 +117,7 @@ def _find(
     if layer == "event_triggers":
         pins = (pin for pin in read_pins(reading.groups) if pin["layer"] == layer)
         known += [m for pin in pins for m in pin["mentions"] if m["id"] not in table.ids]
-    span = None if isinstance(target, str) else _as_span(reading.doc, target)
+    span = None if isinstance(target, str) else as_target_span(reading.doc, target)
     if span is None or span.id_:
         named = [m for m in known if m["id"] == (target if span is None else span.id_)]
         if named or span is None or label is None:

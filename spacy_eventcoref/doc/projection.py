@@ -1,4 +1,4 @@
-"""Carry gold annotation over to another tokenisation of the same text."""
+"""Carry annotation over to another tokenisation of the same text."""
 
 from dataclasses import replace
 
@@ -8,8 +8,31 @@ from spacy.tokens import Doc
 from ..arrays import Bools, Ints
 from ..errors import InputError
 from .groups import read_annotation, text_order
-from .layers import Annotation, Mention
+from .layers import Annotation, Argument, Mention
 from .state import read_meta
+
+
+class Alignment:
+    """Places the spans of one Doc on the tokens of another with its text."""
+
+    def __init__(self, source: Doc, target: Doc) -> None:
+        source_starts, source_ends = _character_offsets(source)
+        starts, ends = _character_offsets(target)
+        first = np.searchsorted(ends, source_starts, side="right").clip(max=len(target) - 1)
+        self._starts, self._ends = first.tolist(), np.searchsorted(starts, source_ends).tolist()
+
+    def place(self, start: int, end: int) -> tuple[int, int]:
+        return self._starts[start], max(self._ends[end - 1], self._starts[start] + 1)
+
+    def mention(self, mention: Mention) -> Mention:
+        """Without its head."""
+        start, end = self.place(mention.start, mention.end)
+        parts = tuple(self.place(*part) for part in mention.parts)
+        return replace(mention, start=start, end=end, head=None, parts=parts)
+
+    def argument(self, argument: Argument) -> Argument:
+        start, end = self.place(argument.start, argument.end)
+        return replace(argument, start=start, end=end)
 
 
 def project(reference: Doc, doc: Doc) -> Annotation:
@@ -23,32 +46,12 @@ def project(reference: Doc, doc: Doc) -> Annotation:
             f"The input and the gold of document {name!r} have different texts. Make the input "
             "from `reference.text`."
         )
-    gold_starts, gold_ends = _character_offsets(reference)
-    starts, ends = _character_offsets(doc)
-    new_start = np.searchsorted(ends, gold_starts, side="right").clip(max=len(doc) - 1).tolist()
-    new_end = np.searchsorted(starts, gold_ends, side="left").tolist()
-
-    def place(start: int, end: int) -> tuple[int, int]:
-        return new_start[start], max(new_end[end - 1], new_start[start] + 1)
-
-    def placed(mentions: list[Mention]) -> list[Mention]:
-        moved = []
-        for mention in mentions:
-            start, end = place(mention.start, mention.end)
-            parts = tuple(place(*part) for part in mention.parts)
-            moved.append(replace(mention, start=start, end=end, head=None, parts=parts))
-        return sorted(moved, key=text_order)
-
-    gold = read_annotation(reference)
-    arguments = []
-    for argument in gold.arguments:
-        start, end = place(argument.start, argument.end)
-        arguments.append(replace(argument, start=start, end=end))
+    alignment, gold = Alignment(reference, doc), read_annotation(reference)
     return Annotation(
-        placed(gold.entities),
+        sorted(map(alignment.mention, gold.entities), key=text_order),
         gold.entity_chains,
-        placed(gold.triggers),
-        arguments,
+        sorted(map(alignment.mention, gold.triggers), key=text_order),
+        list(map(alignment.argument, gold.arguments)),
         gold.event_chains,
     )
 

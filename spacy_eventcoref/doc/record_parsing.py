@@ -48,6 +48,7 @@ def parse_record(value: object, origin: str = "") -> Draft:
     draft.lemmas = dict(zip(record.tokens or (), record.lemmas, strict=False))
     if record.names is not None:
         draft.named_entities = [(name.extent, name.label) for name in record.names if name.extent]
+        draft.kb_ids = {name.extent: name.kb_id for name in record.names if name.extent}
     for number, entity in enumerate(record.entities or (), start=1):
         mentions = [
             _drafted(m, f"entity-{number}.{n}", entity.label if m.label is None else m.label)

@@ -76,6 +76,7 @@ class Span(JsonObject):
 
 class Name(Span):
     label: str
+    kb_id: str = ""
 
 
 class Argument(Span, extra="forbid"):
@@ -117,6 +118,7 @@ class Entity(JsonObject, extra="forbid"):
     id: Any = None
     label: str = ""
     main: Any = None
+    kb_id: Any = None
     mentions: list[EntityMention] = Field(min_length=1)
 
 

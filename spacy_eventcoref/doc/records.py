@@ -2,15 +2,16 @@
 
 from typing import Any, Final
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from .groups import Groups
+from .knowledge import linked_names
 from .layers import LAYERS, MENTIONS_OF, Argument, ChainLayer, Standing
 from .valuing import value_of
 from .views import read_entities, read_events
 
-RECORD_FORMAT_VERSION: Final = 2
-"""Version 1 has no `chain_score`, `is_name` or `value`. A record without them still says 1."""
+RECORD_FORMAT_VERSION: Final = 3
+"""Version 2 adds `chain_score`, `is_name` and `value`, and 3 `kb_id`. A record says the least."""
 STATE_FIELDS: Final = ("report", "pins")
 RECORD_FIELDS: Final = (
     *("format_version", "id", "text", "meta", "events", "entities", "sentences", "tokens"),
@@ -32,13 +33,16 @@ def to_dict(doc: Doc, *, tokens: bool = True) -> dict[str, Any]:
     mentions = (mention for event in findings["events"] for mention in event["mentions"])
     has_values = any("value" in argument for m in mentions for argument in m["arguments"])
     is_first = not (has_values or any(map(groups.standings, MENTIONS_OF)))
+    linked = linked_names(doc)
     record = {
-        "format_version": 1 if is_first else RECORD_FORMAT_VERSION,
+        "format_version": RECORD_FORMAT_VERSION if linked else 1 if is_first else 2,
         "id": meta.pop("id", None),
         "text": doc.text,
         "meta": meta,
         **findings,
     }
+    if linked:
+        record["names"] = list(map(_name, linked))
     record.update({name: _plain(state[name]) for name in STATE_FIELDS if state.get(name)})
     if len(doc) and doc.has_annotation("SENT_START"):
         record["sentences"] = [[sentence.start_char, sentence.end_char] for sentence in doc.sents]
@@ -66,8 +70,13 @@ def _given_input(doc: Doc) -> dict[str, Any]:
     if doc.has_annotation("LEMMA"):
         given["lemmas"] = [token.lemma_ for token in doc]
     if doc.has_annotation("ENT_IOB"):
-        given["names"] = [{**_span(doc, e.start, e.end), "label": e.label_} for e in doc.ents]
+        given["names"] = list(map(_name, doc.ents))
     return given
+
+
+def _name(name: Span) -> dict[str, Any]:
+    kb_id = {"kb_id": name.kb_id_} if name.kb_id_ else {}
+    return {**_span(name.doc, name.start, name.end), "label": name.label_, **kb_id}
 
 
 def _findings(groups: Groups) -> dict[str, Any]:
@@ -95,6 +104,7 @@ def _findings(groups: Groups) -> dict[str, Any]:
                 "id": entity.id,
                 "label": entity.label,
                 "main": entity.main.text,
+                **({"kb_id": entity.kb_id} if entity.kb_id else {}),
                 "mentions": [mentions[span.id_] for span in entity.mentions],
             }
             for entity in entities

@@ -1,15 +1,14 @@
 """Which words are quoted, and who probably speaks them. This is evidence, and no decision."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Ints
+from .line_breaks import TURN
 from .tokens import TokenTable, is_among
 
 _OPENING, _CLOSING, _EITHER = ("“", "``", "「"), ("”", "」"), ('"', "''")
-_TURN = re.compile(r"^[ \t]*(?:[A-Z][\w.'’-]* ){0,3}([A-Z][\w.'’-]*) ?:(?=\s)", flags=re.M)
 
 
 @dataclass(frozen=True)
@@ -68,6 +67,6 @@ def _speaker(table: TokenTable, subjects: Ints, start: int, end: int) -> int:
 
 
 def _turn_names(table: TokenTable) -> list[int]:
-    offsets = [turn.start(1) for turn in _TURN.finditer(table.doc.text)]
+    offsets = [turn.start(1) for turn in TURN.finditer(table.doc.text)]
     tokens = np.searchsorted(table.doc.to_array("IDX"), offsets, side="right") - 1
     return list(tokens.tolist())

@@ -7,7 +7,8 @@ from spacy.tokens import Span
 
 from ..values.fillers import in_words
 from .roles import is_place
-from .views import Event, single_spaced
+from .turns import is_first_person
+from .views import Argument, Event, single_spaced
 
 EVENT_COLUMNS: Final = (
     *("id", "subtype", "trigger", "start", "end"),
@@ -48,7 +49,7 @@ def event_cells(event: Event, roles: list[str]) -> dict[str, Any]:
         "score": event.score,
     }
     for role in roles:
-        fillers = (single_spaced(a.span) for a in event.arguments if a.role == role)
+        fillers = (_shown(a) for a in event.arguments if a.role == role)
         row[role_column(role)] = joined(fillers)
     return row
 
@@ -67,6 +68,13 @@ def detail_cells(event: Event, roles: list[str]) -> dict[str, Any]:
         _sentence(event.mentions[0].trigger),
     ]
     return dict(zip(detail_columns(roles), cells, strict=True))
+
+
+def _shown(fact: Argument) -> str:
+    """A speaker whose name is not in the text has no span to show for "I"."""
+    speaker = fact.entity.speaker if fact.entity else None
+    is_self = len(fact.span) == 1 and is_first_person(fact.span[0])
+    return speaker if speaker and is_self else single_spaced(fact.span)
 
 
 def joined(parts: Iterable[str]) -> str | None:

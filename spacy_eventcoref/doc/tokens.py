@@ -1,5 +1,6 @@
 """A Doc's tokens as arrays."""
 
+import zlib
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -25,6 +26,12 @@ def string_ids(*strings: str) -> Hashes:
 def is_among(values: Hashes, *strings: str) -> Bools:
     matches: Bools = (values[..., None] == string_ids(*strings)).any(axis=-1)
     return matches
+
+
+def parse_stamp(doc: Doc) -> int:
+    """Changes with the tokens, their tags and their parse."""
+    columns: list[int | str] = ["ORTH", "SPACY", "LEMMA", "POS", "TAG", "DEP", "HEAD", "SENT_START"]
+    return zlib.crc32(doc.to_array(columns).tobytes())
 
 
 class TokenTable:

@@ -17,12 +17,13 @@ from ..values.spellings import dateline, read_moment
 from ..values.tense import Tense, tense_of
 from .layers import Mention
 from .roles import is_money, is_place, is_time
+from .spacing import text_of, words_before, words_from
 from .state import read_meta
 
 _OPENING_TOKENS: Final = 120
 _REACH: Final = 40
 _MEMORY: Final = 300
-"""The tokens before a bare clock time in which its day is sought."""
+"""The words before a bare clock time in which its day is sought."""
 _LIMITS: Final = {
     **{word: word for word in ("since", "until", "before", "after", "by")},
     **{"till": "until", "through": "until", "from": "since", "around": "about", "circa": "about"},
@@ -51,7 +52,7 @@ def value_of(role: str, span: Span, trigger: Mention) -> Value | None:
         return _date(span, trigger)
     if is_place(role):
         return None
-    bound = _BOUND_BEFORE.search(span.doc[max(span.start - 3, 0) : span.start].text.lower())
+    bound = _BOUND_BEFORE.search(text_of(words_before(span.doc, span.start, 3)).lower())
     return quantity_value(f"{bound[0] if bound else ''} {span.text}", is_money=is_money(role))
 
 
@@ -60,13 +61,14 @@ def _date(span: Span, trigger: Mention) -> Value | None:
     # The preposition may stand inside the span or before it.
     if len(span) > 1 and span[0].lower_ in _LIMITS:
         start += 1
-    phrase, opener = doc[start : span.end].text, doc[start - 1].lower_ if start else ""
+    phrase = " ".join(doc[start : span.end].text.split())
+    opener = text_of(words_before(doc, start, 1)).lower()
     if opener in ("between", "every", "each") or _BEYOND.match(phrase.lower()):
         return None
     written = time_of_writing(doc)
     today, tense = written.date() if written else None, _tense(span, trigger, opener)
     if tense == "past" and is_clock_alone(phrase):
-        day = only_day(doc[max(start - _MEMORY, 0) : start].text, today)
+        day = only_day(text_of(words_before(doc, start, _MEMORY)), today)
         return {"date": day} if day else None
     date = resolve_date(phrase, today, tense)
     limit = "about" if _ROUGHLY.match(phrase.lower()) else _LIMITS.get(opener)
@@ -76,14 +78,14 @@ def _date(span: Span, trigger: Mention) -> Value | None:
 def _tense(time: Span, trigger: Mention, opener: str) -> Tense | None:
     if opener == "since":
         return "past"
-    doc, first = time.doc, trigger.start
-    while first > max(trigger.start - _REACH, 0) and not doc[first].is_sent_start:
-        first -= 1
+    doc = time.doc
+    before = words_before(doc, trigger.start + 1, 1 + _REACH)
+    first = max((n for n, word in enumerate(before) if word.is_sent_start), default=0)
     is_actual = None if trigger.realis is None else trigger.realis == "actual"
     tense = tense_of(
-        doc[first : trigger.start].text,
+        text_of(before[first:-1]),
         doc[trigger.start : trigger.end].text,
-        doc[trigger.end : min(max(time.start, trigger.end), trigger.end + _REACH)].text,
+        text_of([word for word in words_from(doc, trigger.end, _REACH) if word.i < time.start]),
         is_actual=is_actual,
     )
     # What has been put off "until Monday", or set "for Monday", may look either way.

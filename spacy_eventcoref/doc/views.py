@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from math import prod
 from typing import NamedTuple
 
-from spacy.tokens import Doc, Span, Token
+from spacy.tokens import Span, Token
 
 from ..values.fillers import Value
 from . import layers
@@ -13,9 +13,10 @@ from .groups import (
     Groups,
     as_span,
 )
-from .heads import head_of
+from .heads import head_of, span_head
+from .knowledge import Knowledge
 from .layers import Standing
-from .naming import find_names, is_pronoun, main_mention, may_replace
+from .naming import SURE, Namer, is_pronoun, known_names, main_mention
 from .scores import as_score
 from .valuing import value_of
 
@@ -29,6 +30,10 @@ class Entity:
     mentions: list[Span]
     main: Span
     """The most telling mention: a name before a description, a description before a pronoun."""
+    kb_id: str | None = None
+    """That of its name in `doc.ents`."""
+    speaker: str | None = None
+    """Its name in `meta["speakers"]`, if it says "I"."""
 
     def __hash__(self) -> int:
         return hash(self.id)
@@ -123,21 +128,41 @@ def single_spaced(span: Span) -> str:
 
 def read_entities(groups: Groups) -> list[Entity]:
     doc, mentions = groups.doc, groups.mentions("entity_mentions")
-    standings, entities = groups.standings("entity_coref"), []
+    standings, knowledge, entities = groups.standings("entity_coref"), Knowledge(doc), []
     chains = layers.with_singletons(mentions, groups.chains("entity_coref"))
     for number, group in enumerate(chains, start=1):
-        main = main_mention(doc, group, _names(doc, group, standings) if group[1:] else ())
+        main = main_mention(doc, group, known_names(doc, group, standings) if group[1:] else ())
         spans = [as_span(doc, mention) for mention in group]
-        label = layers.commonest_label(group)
-        entities.append(Entity(f"entity-{number}", label, spans, as_span(doc, main)))
+        scores = (standings.get(mention.id, Standing()).chain_score for mention in group)
+        sure = [main, *(m for m, p in zip(group, scores, strict=True) if p is None or p >= SURE)]
+        label, known = (
+            layers.commonest_label(group),
+            (knowledge.kb_id(sure), knowledge.speaker(sure)),
+        )
+        entities.append(Entity(f"entity-{number}", label, spans, as_span(doc, main), *known))
     return entities
 
 
-def _names(doc: Doc, chain: list[layers.Mention], standings: dict[str, Standing]) -> set[str]:
-    """As the linker found them. The chains of a corpus, or of a caller, have no such record."""
-    if all(mention.id in standings for mention in chain):
-        return {mention.id for mention in chain if standings[mention.id].is_name}
-    return find_names(doc, chain)
+def mention_at(groups: Groups, span: Span) -> str | None:
+    """The id of the entity mention that the span stands for."""
+    doc, head = groups.doc, span_head(groups.doc, span.start, span.end)
+
+    def fit(mention: layers.Mention) -> tuple[bool, bool, bool, int]:
+        is_span = (mention.start, mention.end) == (span.start, span.end)
+        is_head = head_of(doc, mention) == head
+        return is_span and mention.id == span.id_, is_span, is_head, mention.start - mention.end
+
+    found = [
+        mention
+        for mention in groups.mentions("entity_mentions")
+        if mention.start <= head < mention.end
+        and (
+            mention.start <= span.start <= span.end <= mention.end
+            # Without a parse, a clause's last word would pass for its head.
+            or (doc[head].dep and head_of(doc, mention) == head)
+        )
+    ]
+    return max(found, key=fit).id if found else None
 
 
 def shown_scores(groups: Groups) -> dict[layers.Argument, float | None]:
@@ -157,7 +182,7 @@ def _event_chains(groups: Groups) -> list[list[layers.Mention]]:
 def read_events(groups: Groups, entities: list[Entity]) -> list[Event]:
     chains = _event_chains(groups)
     doc, facts = groups.doc, _Facts(groups, entities, chains)
-    link_scores = facts.link_scores["event_coref"]
+    link_scores = groups.link_probabilities("event_coref")
     events = []
     for number, group in enumerate(chains, start=1):
         mentions = [
@@ -190,8 +215,7 @@ class _Facts:
         self.event_at = {(m.start, m.end): event[0].id for event in events for m in event}
         self.mentions = {mention.id: mention for mention in groups.mentions("entity_mentions")}
         self.entity_of = {span.id_: entity for entity in entities for span in entity.mentions}
-        self.standings = {layer: groups.standings(layer) for layer in layers.MENTIONS_OF}
-        self.link_scores = {layer: groups.link_probabilities(layer) for layer in layers.MENTIONS_OF}
+        self.namer = Namer(groups)
         self.stated: dict[str, list[layers.Argument]] = {}
         for argument in groups.arguments():
             self.stated.setdefault(argument.trigger_id, []).append(argument)
@@ -231,25 +255,17 @@ class _Facts:
     def as_shown(self, trigger: layers.Mention, found: layers.Argument) -> Argument:
         fact = self._as_stated(trigger, found)
         span, entity = fact.span, fact.entity
-        doubts = [found.score, trigger.score, self._chain_score("event_coref", trigger.id)]
+        doubts = [found.score, trigger.score, self.namer.chain_score("event_coref", trigger.id)]
         if entity and found.entity_id == entity.main.id_:
             span = entity.main
         elif entity:
-            linked = self._chain_score("entity_coref", found.entity_id or "")
-            chain = [self.mentions[found.entity_id or ""], self.mentions[entity.main.id_]]
-            by_name = entity.main.id_ in _names(self.doc, chain, self.standings["entity_coref"])
-            head = self.doc[head_of(self.doc, chain[0])]
-            if may_replace(head, 1 if linked is None else linked, by_name=by_name):
+            mention = self.mentions[found.entity_id or ""]
+            if self.namer.may_name(mention, self.mentions[entity.main.id_]):
                 span = entity.main
-                doubts.append(linked)
+                doubts.append(self.namer.chain_score("entity_coref", mention.id))
                 fact.evidence.append(span)
         known = [probability for probability in doubts if probability is not None]
         return replace(fact, span=span, score=as_score(prod(known)) if known else None)
-
-    def _chain_score(self, layer: layers.ChainLayer, mention_id: str) -> float | None:
-        """A Doc that was saved in format 1 has only the score of each mention's own link."""
-        standing = self.standings[layer].get(mention_id)
-        return standing.chain_score if standing else self.link_scores[layer].get(mention_id)
 
 
 def _telling(fact: Argument) -> tuple[bool, bool, float]:

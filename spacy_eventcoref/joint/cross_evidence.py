@@ -6,7 +6,9 @@ from functools import cached_property, partial
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..doc.plain_reading import PlainReading
 from ..doc.roles import are_opposed, is_toll
+from ..doc.scores import MentionScores
 from ..mln.grounding import Relation, Tested
 from ..mln.indexing import matches, totals
 from .atoms import Atoms
@@ -27,11 +29,15 @@ class CrossEvidence:
 
     @cached_property
     def entities(self) -> Traits:
-        return Traits(self._inputs.reading.tokens, self._inputs.entities)
+        return self._traits(self._inputs.entities)
 
     @cached_property
     def triggers(self) -> Traits:
-        return Traits(self._inputs.reading.tokens, self._inputs.triggers)
+        return self._traits(self._inputs.triggers)
+
+    def _traits(self, mentions: MentionScores) -> Traits:
+        reading = self._inputs.reading.derive(PlainReading)
+        return Traits(reading.tokens, reading.plain.placed(mentions))
 
     def of_entities(self, test: Callable[[Ints, Ints], Floats | Bools]) -> Relation:
         return Tested(test, np.arange(len(self._inputs.entities)))

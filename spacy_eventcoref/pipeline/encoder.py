@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..arrays import Floats
+from ..doc.plain import Plain
 from ..errors import ModelError
 from ..hub import encoder_file
 from ..scorers.onnx_encoder import OnnxEncoder, cut_at
@@ -99,7 +100,8 @@ class NetworkEncoder(Component):
         return self._encoder
 
     def predict(self, doc: Doc) -> Floats:
-        return self.fetch()(doc, self.threads)[:-1]
+        plain = Plain.of(doc)
+        return plain.spread(self.fetch()(plain.doc, self.threads)[:-1])
 
     def set_annotations(self, doc: Doc, prediction: Floats) -> None:
         doc.tensor = prediction  # type: ignore[assignment]

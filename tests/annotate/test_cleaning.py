@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 from spacy_eventcoref import from_dict
-from spacy_eventcoref.annotate.cleaning import clean
 from spacy_eventcoref.annotate.restoring import restore
+from spacy_eventcoref.doc.cleaning import clean
 from spacy_eventcoref.doc.state import edit_state
 
 CLEAN = (

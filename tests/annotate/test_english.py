@@ -6,7 +6,7 @@ import unicodedata
 from pathlib import Path
 
 import spacy_eventcoref
-from spacy_eventcoref.annotate.cleaning import clean
+from spacy_eventcoref.doc.cleaning import clean
 
 from .conftest import REPOSITORY
 

@@ -13,12 +13,13 @@ import srsly
 from spacy.tokens import Doc
 
 from ...arrays import Floats, Hashes, Ints
+from ...doc.tokens import parse_stamp
 from ...errors import ModelError
 from ...hub import encoder_file
 from ..classic.learners.rows import Vocabulary
 from ..onnx_encoder import open_session
 from .pieces import Pieces, Splitter
-from .words import ParsedTable, Words, parse_stamp
+from .words import ParsedTable, Words
 
 _Run = Callable[[Ints, Ints], Floats]
 

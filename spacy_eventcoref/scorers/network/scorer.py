@@ -22,7 +22,8 @@ from .encoder import FineTunedEncoder, read_network
 from .fillers import argument_table
 from .head import Head, Question
 from .marginals import coreference_probabilities
-from .words import ParsedTable
+from .speakers import Speakers
+from .words import NetworkReading
 
 HEADS: Final[dict[Layer, tuple[str, ...]]] = {
     "entity_mentions": ("entity_mentions", "entity_mentions_bounds"),
@@ -90,20 +91,27 @@ class NetworkScorer(Scorer):
     def score_mentions(
         self, readings: Sequence[Reading], layer: MentionLayer
     ) -> Iterator[MentionScores]:
-        return (self._detect(_parsed(reading), layer) for reading in readings)
+        for reading in map(NetworkReading, readings):
+            yield reading.restore_mentions(self._detect(reading, layer), layer)
 
     def label_mentions(self, reading: Reading, given: MentionScores, layer: Layer) -> MentionScores:
-        reading, labels = _parsed(reading), self.labels[layer]
+        plain = NetworkReading(reading)
+        scores = self._label(plain, plain.plain.placed(given), layer)
+        return replace(scores, starts=given.starts, ends=given.ends, heads=given.heads)
+
+    def score_links(self, readings: Sequence[Reading], layer: ChainLayer) -> Iterator[LinkScores]:
+        return (self._link(NetworkReading(reading), layer) for reading in readings)
+
+    def score_arguments(self, readings: Sequence[Reading]) -> Iterator[ArgumentScores]:
+        for reading in map(NetworkReading, readings):
+            yield reading.restore_arguments(self._fill_roles(reading))
+
+    def _label(self, reading: Reading, given: MentionScores, layer: Layer) -> MentionScores:
+        labels = self.labels[layer]
         question = questions.ask_labels(reading, given.heads, len(labels))
         question.offered[:, 0] = False
         scores = replace(given, labels=labels, probabilities=self.answer(layer, reading, question))
         return self._with_modality(reading, scores) if layer == "event_triggers" else scores
-
-    def score_links(self, readings: Sequence[Reading], layer: ChainLayer) -> Iterator[LinkScores]:
-        return (self._link(_parsed(reading), layer) for reading in readings)
-
-    def score_arguments(self, readings: Sequence[Reading]) -> Iterator[ArgumentScores]:
-        return (self._fill_roles(_parsed(reading)) for reading in readings)
 
     def _detect(self, reading: Reading, layer: MentionLayer) -> MentionScores:
         table, labels = reading.tokens, self.labels[layer]
@@ -140,6 +148,9 @@ class NetworkScorer(Scorer):
     def _link(self, reading: Reading, layer: ChainLayer) -> LinkScores:
         mentions = reading.mentions(MENTIONS_OF[layer])
         first, second = questions.antecedents(reading, mentions)
+        speakers = Speakers(reading) if layer == "entity_coref" else None
+        if speakers:
+            first, second = speakers.with_pairs(first, second)
         # A doubtful candidate is the less likely as an antecedent. The last entry is for "none".
         presence = np.log(np.append(1 - mentions.probabilities[:, 0], 1).clip(min=1e-6))
         chosen = np.zeros(len(first), dtype=np.float32)
@@ -147,7 +158,9 @@ class NetworkScorer(Scorer):
             question, options = questions.ask_links(reading, layer, first[part], second[part])
             scores = self.heads[layer].scores(self.encoder(reading.doc), question)
             chosen[part] = softmax(scores + presence[options], axis=1)[options >= 0]
+        chosen = speakers.choose(first, second, chosen) if speakers else chosen
         together = coreference_probabilities(first, second, chosen)
+        together = speakers.settle(first, second, together) if speakers else together
         return LinkScores(mentions.ids, first.astype(np.int32), second.astype(np.int32), together)
 
     def _fill_roles(self, reading: Reading) -> ArgumentScores:
@@ -156,9 +169,3 @@ class NetworkScorer(Scorer):
         answers = self.answer("event_arguments", reading, question)
         likely = 1 - answers[:, 0] > _FLOORS["event_arguments"]
         return argument_table(reading, triggers[likely], words[likely], answers[likely], *roles)
-
-
-def _parsed(reading: Reading) -> Reading:
-    if isinstance(vars(reading).get("tokens"), ParsedTable):
-        return reading
-    return questions.with_table(reading, ParsedTable(reading.doc))

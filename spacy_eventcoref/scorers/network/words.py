@@ -1,13 +1,12 @@
 """What the network reads of a Doc: its words, and marks from the parse."""
 
-import zlib
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from spacy.tokens import Doc
 
 from ...arrays import Floats, Hashes, Ints
+from ...doc.plain_reading import PlainReading
 from ...doc.speakers import Speech
 from ...doc.tokens import TokenTable
 from ..classic.features.columns import Columns
@@ -25,6 +24,12 @@ class ParsedTable(TokenTable):
     @cached_property
     def speech(self) -> Speech:
         return Speech.of(self)
+
+
+class NetworkReading(PlainReading):
+    @cached_property
+    def tokens(self) -> ParsedTable:
+        return ParsedTable(self.doc)
 
 
 @dataclass(frozen=True)
@@ -46,9 +51,3 @@ class Words:
         columns.category("dep", table.dep[:-1])
         columns.category("quoted", table.speech.quotation[:-1] > 0)
         return cls(texts, table.sentence[:-1], columns.rows().sparse)
-
-
-def parse_stamp(doc: Doc) -> int:
-    """Changes with anything that a `ParsedTable` reads."""
-    columns: list[int | str] = ["ORTH", "SPACY", "LEMMA", "POS", "TAG", "DEP", "HEAD", "SENT_START"]
-    return zlib.crc32(doc.to_array(columns).tobytes())

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Ints
-from ..pipeline.sentences import layout_breaks
+from .line_breaks import layout_breaks
 
 # Soft hyphens, zero-width spaces, word joiners, byte order marks, NUL padding, DOS's end-of-file
 # mark, and the colour codes of text that was copied from a terminal.
