@@ -10,9 +10,10 @@ if TYPE_CHECKING:
     from .errors import EventCorefError
     from .incidents.linking import link
     from .loading import load
+    from .training.teaching.teaching import teach
     from .viewer import render
 
-__all__ = ["EventCorefError", "from_dict", "link", "load", "register_extensions", "render"]
+__all__ = ["EventCorefError", "from_dict", "link", "load", "register_extensions", "render", "teach"]
 
 # Imported on first use, so that `eventcoref --help` does not wait for spaCy.
 _HOMES = {
@@ -22,5 +23,6 @@ _HOMES = {
     "load": ".loading",
     "register_extensions": ".doc.findings",
     "render": ".viewer",
+    "teach": ".training.teaching.teaching",
 }
 __getattr__ = lazy_attributes(__name__, _HOMES)

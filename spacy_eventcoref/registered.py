@@ -40,6 +40,7 @@ HOMES: Final = {
         "li2012_mention_features": f"{_LI}.mention_features:MentionFeatures",
         "li2012_link_features": f"{_LI}.link_features:LinkFeatures",
         "network_scorer": "scorers.network.scorer:NetworkScorer",
+        "taught_scorer": "scorers.taught.scorer:TaughtScorer",
         "listening_learner": "scorers.listening.learner:ListeningLearner",
         "token_vectors": "scorers.listening.vectors:token_vectors",
     },

@@ -32,9 +32,10 @@ ROWS = [
     {"__init__", "__main__"},
 ]
 SCORER_ROWS = [
-    {"protocols", "onnx_encoder"},
+    {"protocols", "onnx_encoder", "shared_part"},
     {"classic"},
     {"li2012", "listening", "lu2016", "network"},
+    {"taught"},
     {"__init__"},
 ]
 
@@ -145,7 +146,7 @@ def test_the_solver_and_the_metrics_need_no_spacy(graph):
 
 def test_components_reach_models_only_through_the_seam(graph):
     behind = {m for m in graph if part_of(m, f"{PACKAGE}.scorers") in set().union(*SCORER_ROWS[1:])}
-    trainers = {m for m in graph if m.startswith(f"{PACKAGE}.training.network.")}
+    trainers = {m for m in graph if part_of(m, f"{PACKAGE}.training") in ("network", "teaching")}
     others = {module: imported for module, imported in graph.items() if module not in trainers}
     assert importers(others, behind) <= {"scorers", "registered", "factories"}
 

@@ -132,6 +132,7 @@ class Meta(JsonObject):
     layers: list[Layer] | None = None
     partial_layers: list[Layer] = []
     sentences: list[Range] = []
+    subtypes: list[str] = []
     headline: Range | None = None
     incidents: dict[str, str | int] = {}
 

@@ -41,6 +41,8 @@ class Meta(TypedDict, total=False):
     """Annotated layers that mark only some kinds of mention: other words are not negatives."""
     sentences: list[list[int]]
     """The annotated stretches, as [start, end]. Absent means the whole text."""
+    subtypes: list[str]
+    """Taught subtypes that the text was searched for, even if it has none of them."""
     times: list[dict[str, Any]]
     """Gold time expressions: start, end, and the TIMEX3 value."""
     incidents: dict[str, str]

@@ -7,7 +7,10 @@ from spacy.tokens import Doc
 
 from .state import edit_state, read_meta
 
-_ABOUT_THE_GOLD = ("layers", "partial_layers", "sentences", "labelled_by", "incidents", "times")
+_ABOUT_THE_GOLD = (
+    *("layers", "partial_layers", "sentences", "subtypes"),
+    *("labelled_by", "incidents", "times"),
+)
 _INPUT_COLUMNS = ("TAG", "POS", "LEMMA", "ENT_IOB", "ENT_TYPE")
 
 

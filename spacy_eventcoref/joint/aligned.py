@@ -1,5 +1,6 @@
 """What joint inference reads from a Doc, with every table indexed by the same rows."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -31,6 +32,8 @@ class JointInputs:
     """For the others, a number for each mention, shared within a chain."""
     triggers_given: bool
     arguments_given: bool
+    lenient: Collection[str] = ()
+    """Subtypes whose doubtful triggers do not count against their facts."""
 
     @property
     def doc(self) -> Doc:

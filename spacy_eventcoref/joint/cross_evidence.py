@@ -141,8 +141,10 @@ class CrossEvidence:
 
     @cached_property
     def _trigger_doubts(self) -> Floats:
-        labels = self._inputs.triggers.probabilities[:, 1:]
-        return np.asarray(1 - labels.max(axis=1, initial=0), dtype=np.float64)
+        table = self._inputs.triggers
+        doubts = 1 - table.probabilities[:, 1:].max(axis=1, initial=0)
+        is_lenient = [label in self._inputs.lenient for label in table.best_labels()]
+        return np.where(is_lenient, 0, doubts).astype(np.float64)
 
     @cached_property
     def _fillers(self) -> Fillers:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from spacy.language import Language
@@ -68,6 +69,8 @@ class JointMLN(Component):
             DEFAULT_WEIGHTS if formulas is None else formulas
         )
         """By the name of the formula or rule. You may change them; 0 turns one off."""
+        self.lenient: list[str] = []
+        """Subtypes that `false_facts` and `argument_doubt` spare: the taught ones."""
         self._rules: dict[str, Rule] = {}
         self._saved_rules: set[str] = set()
         self._warnings: set[str] = set()
@@ -151,12 +154,13 @@ class JointMLN(Component):
             "configured": self.configured,
             "weights": dict(self.weights),
             "rules": {name: rule.text for name, rule in self._rules.items() if name in added},
+            "lenient": list(self.lenient),
         }
 
     def set_state(self, state: dict[str, Any]) -> None:
         for name, text in state["rules"].items():
             self._add(_users_rule(name, text), state["weights"].get(name, 0.0))
-        self._saved_rules = set(state["weights"])
+        self._saved_rules, self.lenient = set(state["weights"]), list(state.get("lenient", ()))
         # A weight that the config has changed since saving overrides the saved one.
         for name in (*state["configured"], *state["weights"]):
             unchanged = self.configured.get(name) == state["configured"].get(name)
@@ -171,7 +175,7 @@ class JointMLN(Component):
                 f"'{self.name}' has nothing to decide: this Doc has no mentions and no scores. "
                 "Put it after the 'event_triggers' and 'event_coref' components."
             )
-        inputs = read_inputs(reading)
+        inputs = replace(read_inputs(reading), lenient=self.lenient)
         self._check_labels(inputs)
         return inputs
 

@@ -1,12 +1,11 @@
 """The fine-tuned encoder that the five layers share: an ONNX graph, or adapters for PyTorch."""
 
-import hashlib
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
-from weakref import WeakKeyDictionary, WeakValueDictionary
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import srsly
@@ -18,6 +17,7 @@ from ...errors import ModelError
 from ...hub import encoder_file
 from ..classic.learners.rows import Vocabulary
 from ..onnx_encoder import open_session
+from ..shared_part import SharedPart
 from .pieces import Pieces, Splitter
 from .words import ParsedTable, Words
 
@@ -35,36 +35,14 @@ def mark_numbers(known: Vocabulary, marks: Hashes, pieces: Pieces) -> Ints:
     return numbers[pieces.tokens]
 
 
-class FineTunedEncoder:
+class FineTunedEncoder(SharedPart):
     """Encodes a Doc once, whichever of the components that hold it asks first."""
 
-    _open: ClassVar["WeakValueDictionary[str, FineTunedEncoder]"] = WeakValueDictionary()
-
-    def __init__(self, content: bytes) -> None:
-        self.content = content
-        self.name = f"encoder-{hashlib.sha256(content).hexdigest()[:16]}.msgpack"
+    kind = "encoder"
 
     @classmethod
     def of_network(cls, path: Path) -> "FineTunedEncoder":
         return cls.from_state(read_network(path)["encoder"])
-
-    @classmethod
-    def from_state(cls, state: Mapping[str, Any]) -> "FineTunedEncoder":
-        """The components of a pipeline get one and the same object."""
-        name, content = state["shared_file"], state["content"]
-        if (encoder := cls._open.get(name)) is None:
-            encoder = cls(content.read_bytes() if isinstance(content, Path) else content)
-            if encoder.name != name:
-                raise ModelError(f"The model's file {name} is damaged. Copy or train it again.")
-            cls._open[name] = encoder
-        return encoder
-
-    def get_state(self) -> dict[str, Any]:
-        return {"shared_file": self.name, "content": self.content}
-
-    def __getstate__(self) -> dict[str, Any]:
-        # A session cannot be pickled; a worker opens its own.
-        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
     def runner(self, threads: int = 1, *, offline: bool = False) -> _Run:
         if threads not in self._runners:
@@ -77,11 +55,11 @@ class FineTunedEncoder:
         """The state of each token's first piece, and a last row of zeros."""
         stamp, known = parse_stamp(doc), self._encoded.get(doc)
         if known is None or known.stamp != stamp:
-            vectors = self._encode(Words.of(ParsedTable(doc)), self.runner(threads))
-            known = self._encoded[doc] = _Encoded(stamp, vectors)
+            known = self._encoded[doc] = _Encoded(stamp, self._encode(doc, threads))
         return known.vectors
 
-    def _encode(self, words: Words, run: _Run) -> Floats:
+    def _encode(self, doc: Doc, threads: int) -> Floats:
+        words, run = Words.of(ParsedTable(doc)), self.runner(threads)
         splitter, known_marks, width = self._input
         pieces = splitter(words)
         marks = mark_numbers(known_marks, words.marks, pieces)

@@ -24,7 +24,7 @@ def argument_table(
     event = triggers.rows_of_words(table.size)[words]
     is_cause = np.array(roles)[probabilities[:, 1:].argmax(axis=1)] == FILLED_BY_A_TRIGGER
     is_event = (event >= 0) & (is_cause | (entity < 0))
-    spans = _phrases(table, words)
+    spans = short_phrases(table, words)
     spans[is_event] = np.column_stack([triggers.starts, triggers.ends])[event[is_event]]
     # Of the words that stand for one mention, the likeliest speaks for it.
     named = np.flatnonzero((entity >= 0) & ~is_cause)
@@ -58,7 +58,7 @@ def _pooled(reading: Reading, triggers: Ints, mentions: Ints, probabilities: Flo
     return np.column_stack([(1 - roles.sum(axis=1)).clip(min=1e-6), roles])
 
 
-def _phrases(table: TokenTable, words: Ints) -> Ints:
+def short_phrases(table: TokenTable, words: Ints) -> Ints:
     """Each word with the modifiers before it, as (start, end)."""
     children = table.children[words]
     modifies = is_among(table.dep, "det", "poss", "amod", "compound", "nummod", "nmod", "quantmod")

@@ -11,7 +11,7 @@ from ...doc.layers import MENTIONS_OF, ChainLayer, MentionLayer
 from ...doc.lexicon import GENDERED
 from ...doc.reading import Reading
 from ...doc.scores import MentionScores
-from ...doc.tokens import is_among
+from ...doc.tokens import TokenTable, is_among
 from ..classic.features.columns import Columns, bucket
 from ..classic.features.entity_pairs import EntityPairFeatures
 from ..classic.features.event_pairs import EventPairFeatures
@@ -49,12 +49,12 @@ def with_table(reading: Reading, table: ParsedTable) -> Reading:
 def ask_labels(reading: Reading, words: Ints, label_count: int) -> Question:
     """Whether each word anchors a mention, and of which label."""
     rows = WordFeatures(static_vectors=False)(reading, Spans(words, words + 1, words))
-    return _about_words(rows, np.ones((len(words), 1 + label_count), dtype=bool))
+    return about_words(rows, np.ones((len(words), 1 + label_count), dtype=bool))
 
 
 def ask_modality(reading: Reading, heads: Ints) -> Question:
     rows = ModalityFeatures()(reading, Spans(heads, heads + 1, heads))
-    return _about_words(rows, np.ones((len(heads), len(MODALITIES)), dtype=bool))
+    return about_words(rows, np.ones((len(heads), len(MODALITIES)), dtype=bool))
 
 
 def ask_bounds(reading: Reading, layer: MentionLayer, anchors: Ints) -> tuple[Question, Ints]:
@@ -67,7 +67,7 @@ def ask_bounds(reading: Reading, layer: MentionLayer, anchors: Ints) -> tuple[Qu
     rows = boundary_features(table, roots, groups, words)
     rows.pointers[:, 0] = anchors[groups // 2]
     options = _options(groups, words, 2 * len(anchors))
-    return _about_words(rows, options >= 0, ranks=True), options
+    return about_words(rows, options >= 0, ranks=True), options
 
 
 def ask_roles(
@@ -80,7 +80,7 @@ def ask_roles(
     takes_events = np.asarray(offered[:, 1:][:, np.isin(roles, EVENT_ROLES)].any(axis=1))
     fillers, trigger_rows, filler_rows = _fillers(reading, triggers, takes_events)
     rows = RoleFeatures()(reading, triggers, fillers, trigger_rows, filler_rows)
-    return _about_words(rows, offered[trigger_rows]), trigger_rows, fillers.heads[filler_rows]
+    return about_words(rows, offered[trigger_rows]), trigger_rows, fillers.heads[filler_rows]
 
 
 def ask_links(
@@ -104,7 +104,7 @@ def ask_links(
     return Question(items[used], pointers, rows.sparse, rows.dense, offered, True), options
 
 
-def _about_words(rows: Rows, offered: Bools, *, ranks: bool = False) -> Question:
+def about_words(rows: Rows, offered: Bools, *, ranks: bool = False) -> Question:
     words, pointers = np.unique(rows.pointers, return_inverse=True)
     pointers = pointers.reshape(rows.pointers.shape)
     return Question(words[:, None], pointers, rows.sparse, rows.dense, offered, ranks)
@@ -122,13 +122,9 @@ def _fillers(
     reading: Reading, triggers: MentionScores, takes_events: Bools
 ) -> tuple[MentionScores, Ints, Ints]:
     """Any nominal word of the trigger's sentence, and the mentions of the two beside it."""
-    table, entities = reading.tokens, reading.entities
-    kinds = np.zeros(table.size + 1, dtype=np.int64)
-    if len(entities):
-        kinds[entities.heads] = 1 + entities.probabilities[:, 1:].argmax(axis=1)
-    is_nominal = is_among(table.pos, "NOUN", "PROPN", "PRON", "NUM")
-    is_nominal &= ~(is_among(table.dep, "compound") & is_among(table.pos, "PROPN", "NUM"))
-    is_nominal &= ~is_among(table.dep, "nummod")
+    table = reading.tokens
+    kinds = entity_kinds(reading)
+    is_nominal = nominal_words(table)
     is_event = np.isin(np.arange(table.size + 1), triggers.heads)
     words = np.flatnonzero((kinds > 0) | is_nominal | is_event)
     middle, own = np.searchsorted(words, triggers.heads), table.sentence[triggers.heads]
@@ -140,10 +136,26 @@ def _fillers(
     word = words[rows]
     wanted = (kinds[word] > 0) | (is_event[word] & takes_events[trigger_rows])
     wanted |= is_nominal[word] & (table.sentence[word] == own[trigger_rows])
-    shares = one_hot(1 + kinds[words], 2 + len(entities.labels)).astype(np.float32)
-    ends = words + 1
-    fillers = MentionScores([""] * len(words), words, ends, words, ["", *entities.labels], shares)
-    return fillers, trigger_rows[wanted], rows[wanted]
+    return as_fillers(reading, words), trigger_rows[wanted], rows[wanted]
+
+
+def nominal_words(table: TokenTable) -> Bools:
+    is_nominal = is_among(table.pos, "NOUN", "PROPN", "PRON", "NUM")
+    is_nominal &= ~(is_among(table.dep, "compound") & is_among(table.pos, "PROPN", "NUM"))
+    return is_nominal & ~is_among(table.dep, "nummod")
+
+
+def entity_kinds(reading: Reading) -> Ints:
+    """For each token, the label's column of the entity mention that it heads, or 0."""
+    kinds = np.zeros(reading.tokens.size + 1, dtype=np.int64)
+    kinds[reading.entities.heads] = reading.entities.best_columns()
+    return kinds
+
+
+def as_fillers(reading: Reading, words: Ints) -> MentionScores:
+    labels = ["", *reading.entities.labels]
+    shares = one_hot(1 + entity_kinds(reading)[words], 1 + len(labels)).astype(np.float32)
+    return MentionScores([""] * len(words), words, words + 1, words, labels, shares)
 
 
 def _agreement(table: ParsedTable, mentions: MentionScores, first: Ints, second: Ints) -> Rows:

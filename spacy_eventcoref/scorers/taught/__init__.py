@@ -1,0 +1,1 @@
+"""Subtypes and roles learned from a few examples, beside all that a network knows."""

@@ -1,0 +1,43 @@
+"""An encoder that was never fine-tuned. The network's own has forgotten what it never needed."""
+
+from functools import cached_property
+from typing import Final
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import srsly
+from spacy.tokens import Doc
+
+from ...arrays import Floats, unit
+from ...doc.tokens import parse_stamp
+from ...hub import encoder_file
+from ..onnx_encoder import OnnxEncoder
+from ..shared_part import SharedPart
+
+_REPO: Final = "Xenova/all-MiniLM-L6-v2"
+_FILES: Final = {"model": "onnx/model_quantized.onnx", "tokenizer": "tokenizer.json"}
+
+
+class GeneralEncoder(SharedPart):
+    kind = "general"
+
+    @classmethod
+    def fetch(cls, *, offline: bool = False) -> "GeneralEncoder":
+        paths = {name: encoder_file(_REPO, file, offline=offline) for name, file in _FILES.items()}
+        content = srsly.msgpack_dumps({name: path.read_bytes() for name, path in paths.items()})
+        return cls.from_state(cls(content).get_state())
+
+    def __call__(self, doc: Doc) -> Floats:
+        """A unit vector for each token, and a last row of zeros."""
+        stamp, known = parse_stamp(doc), self._encoded.get(doc)
+        if known is None or known[0] != stamp:
+            known = self._encoded[doc] = stamp, np.pad(unit(self._encoder(doc)), ((0, 1), (0, 0)))
+        return known[1]
+
+    @cached_property
+    def _encoder(self) -> OnnxEncoder:
+        return OnnxEncoder(**srsly.msgpack_loads(self.content), window=126, threads=1)
+
+    @cached_property
+    def _encoded(self) -> "WeakKeyDictionary[Doc, tuple[int, Floats]]":
+        return WeakKeyDictionary()

@@ -1,0 +1,1 @@
+"""Teaching a network new subtypes and roles from a few examples."""
