@@ -1,14 +1,11 @@
 """Run `spacy assemble` on a config, with its base pipeline fetched if need be."""
 
-import subprocess
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from spacy.util import load_config
 
-from spacy_eventcoref.hub import base_pipeline
+from spacy_eventcoref.training.assembling import assemble
 
 from .script import run
 
@@ -23,18 +20,7 @@ def main(
     network: Annotated[Path | None, typer.Option(help="For a config with paths.network.")] = None,
 ) -> None:
     """Fit and tune the pipeline of CONFIG, and save it in OUTPUT."""
-    overrides = {
-        "paths.base": base_pipeline(load_config(config)["paths"]["base"]),
-        "paths.train": train,
-        "paths.dev": dev,
-        "paths.cache": cache or "null",
-        "system.seed": seed,
-    }
-    if network:
-        overrides["paths.network"] = network
-    options = [f"--{name}={value}" for name, value in overrides.items()]
-    command = [sys.executable, "-m", "spacy", "assemble", str(config), str(output), "--verbose"]
-    raise typer.Exit(subprocess.run([*command, *options], check=False).returncode)
+    raise typer.Exit(assemble(config, output, train, dev, cache=cache, seed=seed, network=network))
 
 
 if __name__ == "__main__":

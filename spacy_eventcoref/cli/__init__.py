@@ -11,8 +11,12 @@ from .check import check
 from .convert import convert
 from .evaluate import evaluate
 from .link import link
+from .package import package
 from .reporting import ReportingGroup
 from .score import score
+from .suggest import suggest
+from .teach import teach
+from .train import train
 
 app = typer.Typer(
     cls=ReportingGroup,
@@ -25,6 +29,10 @@ app = typer.Typer(
 )
 app.command()(annotate)
 app.command()(link)
+app.command()(teach)
+app.command()(suggest)
+app.command()(train)
+app.command()(package)
 app.command()(evaluate)
 app.command()(convert)
 app.command()(check)

@@ -7,13 +7,15 @@ import typer
 
 from ..errors import EventCorefError, InputError
 from ..formats.names import FORMATS
+from .folders import check_example_output
+from .options import ExampleFormat, Triggers
 from .reporting import tell
 
 
 def convert(
     format: Annotated[str, typer.Argument(help=f"One of: {', '.join(FORMATS)}.")],
     source: Annotated[Path, typer.Argument(help="The corpus: a folder of any depth, or one file.")],
-    output: Annotated[Path, typer.Argument(help="The .spacy file to write.")],
+    output: Annotated[Path, typer.Argument(help="The .spacy file to write, but see --to.")],
     split: Annotated[str | None, typer.Option(help="Only train, dev or test.")] = None,
     lang: Annotated[str | None, typer.Option(help="Language code, such as zh or ar.")] = None,
     encoding: Annotated[str | None, typer.Option(help="Where it cannot be detected.")] = None,
@@ -52,18 +54,17 @@ def convert(
     all_documents: Annotated[
         bool, typer.Option("--all-documents", help="umr, gvc: not only the usual selection.")
     ] = False,
-    triggers: Annotated[
-        list[str] | None,
-        typer.Option(metavar="LABEL", help="brat: spans with this label are events. Repeatable."),
+    triggers: Triggers = None,
+    to: Annotated[
+        ExampleFormat | None, typer.Option(help="Write this format, and not a .spacy file.")
     ] = None,
 ) -> None:
     """Convert an annotated corpus for training or evaluation."""
-    if output.suffix != ".spacy":
-        raise typer.BadParameter(f"the output must end in .spacy, unlike {output}.")
+    if output.suffix != ".spacy" and not to:
+        raise typer.BadParameter(f"the output must end in .spacy, unlike {output}; or give --to.")
     if output.exists() and source.exists() and output.samefile(source):
         raise typer.BadParameter(f"{output} is an input too. Write to another file.")
-    if output.exists() and not overwrite:
-        raise typer.BadParameter(f"{output} exists. Add --overwrite to replace it.")
+    check_example_output(output, to or "spacy", overwrite=overwrite)
     options = {
         "texts": texts,
         "token_offsets": token_offsets,
@@ -79,6 +80,7 @@ def convert(
         "triggers": triggers or None,
     }
     from ..formats import ReadReport, read_corpus
+    from ..formats.examples import write_examples
     from ..formats.files import write_docs
 
     report = ReadReport()
@@ -97,7 +99,12 @@ def convert(
         raise
     except EventCorefError as error:
         raise typer.BadParameter(str(error)) from None
-    write_docs(output, docs)
+    if to:
+        write_examples(docs, output, to)
+    else:
+        write_docs(output, docs)
+    if to not in (None, "jsonl"):
+        tell(f"{to} gets the triggers, arguments and event chains; no entities, realis or scores.")
     for line in report.lines(examples=None if verbose else 1):
         tell(line)
     typer.echo(f"{output}: {report.sizes()}")

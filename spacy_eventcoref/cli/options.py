@@ -1,9 +1,11 @@
-"""The options that `annotate` and `link` share."""
+"""The options that several commands share."""
 
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import BadParameter, Option
+
+from ..formats.names import ExampleFormat as ExampleFormat
 
 
 def _probability(value: float) -> float:
@@ -39,6 +41,13 @@ Offline = Annotated[bool, Option("--offline", help="Download nothing.")]
 Subtypes = Annotated[
     list[str] | None,
     Option(metavar="NAME", help="Keep this subtype, or type: Life.Die, Justice. Repeatable."),
+]
+Triggers = Annotated[
+    list[str] | None,
+    Option(
+        metavar="LABEL",
+        help="brat, labelstudio, doccano: spans with this label are events. Repeatable.",
+    ),
 ]
 MinScore = Annotated[
     float,

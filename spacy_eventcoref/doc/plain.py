@@ -168,7 +168,7 @@ def _twin(doc: Doc, layout: _Layout) -> Doc:
 
 
 def _heads(doc: Doc) -> Ints:
-    return np.arange(len(doc)) + doc.to_array("HEAD").astype(np.int64)
+    return np.asarray(np.arange(len(doc)) + doc.to_array("HEAD").astype(np.int64))
 
 
 def _kept_heads(doc: Doc, sources: Ints) -> Ints:

@@ -28,6 +28,7 @@ def _whole_characters(text: str) -> str:
     return text
 
 
+Text = Annotated[str, BeforeValidator(lambda x: _whole_characters(x) if type(x) is str else x)]
 _Extent = Annotated[Range, AfterValidator(_inside)]
 _Realis = Annotated[
     Literal["actual", "generic", "other"], BeforeValidator(lambda x: str(x).lower())
@@ -140,7 +141,7 @@ class Meta(JsonObject):
 class Record(JsonObject):
     """Top-level fields that are not ours are the caller's own, and are passed over."""
 
-    text: Annotated[str, BeforeValidator(lambda x: _whole_characters(x) if type(x) is str else x)]
+    text: Text
     meta: Meta = Meta()
     report: dict[str, Any] | None = None
     pins: list[dict[str, Any]] | None = None

@@ -16,9 +16,15 @@ Whole = Annotated[int, BeforeValidator(lambda value: str(value) if type(value) i
 class JsonObject(BaseModel):
     """A null counts as absent. With `extra="forbid"`, a misspelt field gets a suggestion."""
 
+    @classmethod
+    def as_object(cls, value: object) -> object:
+        """For a format that writes the object in other ways too."""
+        return value
+
     @model_validator(mode="before")
     @classmethod
     def _known_fields(cls, value: object) -> dict[str, Any]:
+        value = cls.as_object(value)
         if not isinstance(value, dict):
             raise ValueError(f"expected an object in braces, but found {value!r:.40}.")
         if cls.model_config.get("extra") and not value.keys() <= _fields(cls):

@@ -7,23 +7,25 @@ from pathlib import Path
 
 from ..doc.drafts import Draft, DraftArgument, DraftMention
 from ..doc.layers import LAYERS, REALIS_VALUES
-from ..errors import EventCorefError, InputError
+from ..errors import InputError
 from .brat_syntax import Standoff, parse_standoff
-from .chains import chains_of
+from .chains import COREFERENCE, chains_of
 from .flags import complete_flags
 from .quotes import best_version, locate_parts
-from .source import Source, beside, stem
+from .source import Source, beside, stem, trigger_labels
 
 _NEGATION = ("negation", "negated", "polarity")
 # In PropBank and FrameNet, Arg1 and Party_1 are roles of their own.
 _NUMBERED_BY_DESIGN = re.compile(r"((.*[-_.])?(a|arg|argument)|.*[-_])", re.I)
-_COREFERENCE = re.compile(
-    r"(event|entity)?[-_]?(coref.*|same([-_]?as)?|equiv|alias|identity)", re.I
-)
 
 
-def read(source: Source, *, triggers: str | Collection[str] = ()) -> Iterator[Draft]:
-    """`triggers` has the labels of plain spans that are events; a string has commas between."""
+def read(
+    source: Source, *, triggers: str | Collection[str] = (), or_all: bool = False
+) -> Iterator[Draft]:
+    """`triggers` has the labels of plain spans that are events; a string has commas between.
+
+    With `or_all`, they all are if the corpus has no other events.
+    """
     paths = source.files("*.ann")
     if source.path.is_dir():
         annotated = {path.with_name(stem(path)) for path in paths}
@@ -33,7 +35,9 @@ def read(source: Source, *, triggers: str | Collection[str] = ()) -> Iterator[Dr
             )
     standoffs = {path: parse_standoff(source.text(path), path) for path in paths}
     labels = sorted({span[0] for found in standoffs.values() for span in found.spans.values()})
-    wanted = _trigger_labels(triggers, labels)
+    wanted = trigger_labels(triggers, labels)
+    if or_all and not (wanted or any(found.events for found in standoffs.values())):
+        wanted = set(labels)
     roles = _unnumbered_roles(standoffs.values())
     drafts = {path: _draft(source, path, found, wanted, roles) for path, found in standoffs.items()}
     attributes = [fields for found in standoffs.values() for _, fields in found.attributes]
@@ -43,7 +47,7 @@ def read(source: Source, *, triggers: str | Collection[str] = ()) -> Iterator[Dr
     present = {
         "entity_mentions": any(draft.entities for draft in drafts.values()),
         "entity_coref": any(draft.entity_chains for draft in drafts.values()),
-        "event_triggers": any(draft.triggers for draft in drafts.values()),
+        "event_triggers": or_all or any(draft.triggers for draft in drafts.values()),
         "event_arguments": any(draft.arguments for draft in drafts.values()),
         "event_coref": any(draft.event_chains for draft in drafts.values()),
     }
@@ -57,14 +61,6 @@ def read(source: Source, *, triggers: str | Collection[str] = ()) -> Iterator[Dr
         draft.meta["layers"] = [layer for layer in LAYERS if present[layer]]
         if source.wants(source.split_of(path)):
             yield draft
-
-
-def _trigger_labels(given: str | Collection[str], labels: list[str]) -> set[str]:
-    items = [given] if isinstance(given, str) else given
-    wanted = {label.strip() for item in items for label in item.split(",")} - {""}
-    for label in sorted(wanted.difference(labels)):
-        raise EventCorefError(f"No span has the label {label!r}. Use {', '.join(labels)}.")
-    return wanted
 
 
 def _unnumbered_roles(standoffs: Collection[Standoff]) -> dict[str, str]:
@@ -159,7 +155,7 @@ def _add_chains(draft: Draft, standoff: Standoff, mentions: dict[str, DraftMenti
     links: dict[bool, list[tuple[str, str]]] = {True: [], False: []}
     for place, name, members in standoff.relations:
         first, *others = [_named(mentions, member, place).id for member in members]
-        if not _COREFERENCE.fullmatch(name):
+        if not COREFERENCE.fullmatch(name):
             draft.note("left out", "relation other than coreference", f"{name} of {first}")
         elif any((other in entity_ids) != (first in entity_ids) for other in others):
             draft.note("left out", "coreference of an event with an entity", f"{name} of {first}")

@@ -44,11 +44,16 @@ def parse_json(text: str, origin: str) -> Any:
 
 
 def read_json_lines(path: Path | str, encoding: str | None = None) -> Iterator[tuple[str, Any]]:
-    """Each record's place, for messages, and its value. One JSON array of records will do too."""
+    """Each record's place, for messages, and its value. One JSON array of records will do too,
+    and so will one indented record.
+    """
     text = read_text(path, encoding)
     if text.lstrip().startswith("["):
         for number, value in enumerate(parse_json(text, str(path)), start=1):
             yield f"{path}, record {number}", value
+        return
+    if re.match(r"\s*\{\s*[\r\n]", text):
+        yield str(path), parse_json(text, str(path))
         return
     for number, line in enumerate(split_lines(text), start=1):
         if line.strip():

@@ -1,6 +1,9 @@
 """The formats that can be read. Each has a module with a `read` function."""
 
-from typing import Final, NamedTuple
+from typing import Final, Literal, NamedTuple, TypeAlias
+
+ExampleFormat: TypeAlias = Literal["jsonl", "brat", "labelstudio", "doccano"]
+"""Those that can be written too."""
 
 
 class Format(NamedTuple):
@@ -17,6 +20,7 @@ FORMATS: Final = {
     "cec": Format(lang="zh"),
     "conll2012": Format(module="conll"),
     "corefud": Format(),
+    "doccano": Format(),
     "ecbplus": Format(),
     "ere": Format(),
     "gap": Format(),
@@ -27,6 +31,7 @@ FORMATS: Final = {
     "hieve": Format(has_splits=False),
     "jsonl": Format(),
     "kbp": Format(module="ere"),
+    "labelstudio": Format(),
     "m2e2": Format(has_splits=False),
     "maven-ere": Format(module="maven"),
     "meantime": Format(),

@@ -3,14 +3,14 @@
 import hashlib
 import unicodedata
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Final
 
 from ..doc.validation import Model, validated
-from ..errors import InputError
+from ..errors import EventCorefError, InputError
 from .files import parse_json, read_json_lines, read_text, split_lines
 
 SPLITS: Final = ("train", "dev", "test")
@@ -97,6 +97,14 @@ class Source:
         """Each record after its place, for messages."""
         for origin, value in read_json_lines(path, self.encoding):
             yield origin, validated(model, value, origin)
+
+
+def trigger_labels(given: str | Collection[str], labels: list[str]) -> set[str]:
+    items = [given] if isinstance(given, str) else given
+    wanted = {label.strip() for item in items for label in item.split(",")} - {""}
+    for label in sorted(wanted.difference(labels)):
+        raise EventCorefError(f"No span has the label {label!r}. Use {', '.join(labels)}.")
+    return wanted
 
 
 def under(folder: str, paths: list[Path]) -> list[Path]:

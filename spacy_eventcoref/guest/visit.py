@@ -76,8 +76,8 @@ class Visit:
             )
         # Any score tables on the host are those of an earlier run.
         groups.edit_state().pop("scored", None)
-        for extension in EXTENSIONS.values():
-            self.host.user_data.pop(("._.", extension, None, None), None)
+        for extension in filter(self.host._.get, EXTENSIONS.values()):
+            self.host._.set(extension, None)
         if report := found.state.get("report"):
             changes = list(map(self.renamed_change, report["changes"]))
             groups.edit_state()["report"] = {**report, "changes": changes}

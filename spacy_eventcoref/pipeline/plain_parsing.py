@@ -1,7 +1,7 @@
 """spaCy's tokenizer, `tok2vec` and parser, with their own weights, reading the plain text."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from spacy.language import Language, create_tokenizer
@@ -14,14 +14,14 @@ from ..doc.plain import Plain
 from ..doc.tokenizing import fill_gaps
 
 
-class PlainTokenizer(Tokenizer):
+class PlainTokenizer(Tokenizer):  # type: ignore[misc]
     """Cuts a text where it would cut the cleaned text: "well-", a line break, "known" is four."""
 
     def __call__(self, text: str) -> Doc:
         # The base class says what is wrong with anything else.
         cleaned = clean(text) if isinstance(text, str) else None
         if cleaned is None or cleaned.text in (text, ""):
-            return super().__call__(text)
+            return cast(Doc, super().__call__(text))
         starts, ends = cleaned.starts.tolist(), cleaned.ends.tolist()
         norms, done = {}, 0
         for word in super().__call__(cleaned.text):
@@ -56,12 +56,12 @@ class PlainTok2Vec(Tok2Vec):
         return [plain.spread(own) for plain, own in zip(twins, vectors, strict=True)]
 
 
-class PlainParser(DependencyParser):
+class PlainParser(DependencyParser):  # type: ignore[misc]
     def predict(self, docs: Doc | Iterable[Doc]) -> Any:
         twins = [Plain.of(doc) for doc in ([docs] if isinstance(docs, Doc) else docs)]
         for plain in twins:
             if not plain.is_same and plain.original.tensor.size:
-                plain.doc.tensor = plain.original.tensor[plain.sources]  # type: ignore[assignment]
+                plain.doc.tensor = plain.original.tensor[plain.sources]
         return super().predict([plain.doc for plain in twins])
 
     def set_annotations(self, docs: Sequence[Doc], states: Any) -> None:

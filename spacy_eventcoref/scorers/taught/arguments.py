@@ -23,7 +23,7 @@ _LONGEST_CLAUSE: Final = 12
 def generic_roles(
     courses: list[Course], subtype_roles: dict[str, list[str]]
 ) -> dict[str, list[str]]:
-    """The roles that the network fills. With roles of its own, a subtype needs only when and where."""
+    """The roles that the network fills. A subtype with its own needs only when and where."""
     generic = dict(subtype_roles)
     for course in courses:
         missing = [test for test in (is_time, is_place) if not any(map(test, course.roles))]

@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Bools, Floats
 from ...doc.scores import MentionScores
 from .course import ACCEPTED, Course
 from .features import UNTYPED, Text
@@ -29,7 +29,7 @@ def with_taught_triggers(
     spans = list(zip(built_in.starts.tolist(), built_in.ends.tolist(), strict=True))
     held, untyped = _by_word(spans, is_typed), _by_word(spans, ~is_typed)
     added: list[_Candidate] = []
-    replaced = set()
+    replaced: set[int] = set()
     for course in courses:
         own = []
         for start, end, head, chances in _candidates(text, course):
@@ -45,7 +45,7 @@ def with_taught_triggers(
         own = list({(x.start, x.end): x for x in reversed(own)}.values())
         held |= {word: (x.start, x.end) for x in own for word in range(x.start, x.end)}
         added += own
-    is_kept = is_typed | np.array([replaced.isdisjoint(range(*x)) for x in spans], dtype=bool)
+    is_kept = [is_typed[row] or replaced.isdisjoint(range(*x)) for row, x in enumerate(spans)]
     kept = widened(built_in.take(np.flatnonzero(is_kept)), labels)
     return MentionScores.of_spans(
         "event_triggers",
@@ -63,7 +63,7 @@ def widened(table: MentionScores, labels: list[str]) -> MentionScores:
     return replace(table, labels=labels, probabilities=np.pad(table.probabilities, padding))
 
 
-def _by_word(spans: list[tuple[int, int]], wanted: np.ndarray) -> dict[int, tuple[int, int]]:
+def _by_word(spans: list[tuple[int, int]], wanted: Bools) -> dict[int, tuple[int, int]]:
     return {word: spans[row] for row in np.flatnonzero(wanted) for word in range(*spans[row])}
 
 

@@ -1,7 +1,7 @@
 """Fit a classifier, and correct its probabilities by cross-validation."""
 
 from dataclasses import dataclass, replace
-from typing import Final
+from typing import Any, Final
 
 import numpy as np
 from scipy.optimize import minimize
@@ -30,7 +30,7 @@ class Choices:
     folds: Ints
 
     def take(self, index: Bools) -> "Choices":
-        arrays = self.answers, self.offered, self.weights, self.folds
+        arrays: tuple[Any, ...] = self.answers, self.offered, self.weights, self.folds
         return Choices(self.rows.take(index), *(array[index] for array in arrays))
 
 
@@ -45,7 +45,7 @@ def cross_validated(
     is_judged = np.zeros(len(scores), dtype=bool)
     for fold in np.unique(choices.folds[choices.folds != ALWAYS_TRAINING]):
         held = choices.folds == fold
-        seen = np.isin(np.arange(1, 1 + scores.shape[1]), choices.answers[~held])
+        seen = np.isin(np.arange(1, 1 + choices.offered.shape[1]), choices.answers[~held])
         if seen.any():
             classifier = fit(choices.take(~held), penalty)
             scores[held] = classifier.scores(choices.rows.take(held), choices.offered[held] & seen)
@@ -99,5 +99,5 @@ def fit_near(features: Floats, answers: Bools, usual: Floats) -> Floats:
         return _PRIOR_STRENGTH * change @ change / 2 - log_expit(margins).sum(), slopes
 
     # The first feature is a classifier's own opinion, which must not be turned round.
-    bounds = [(usual[0] / 2, None), *[(None, None)] * (len(usual) - 1)]
+    bounds = [(usual[0] / 5, None), *[(None, None)] * (len(usual) - 1)]
     return np.asarray(minimize(loss, usual, jac=True, method="L-BFGS-B", bounds=bounds).x)
