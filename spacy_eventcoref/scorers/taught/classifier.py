@@ -11,6 +11,11 @@ from ..classic.learners.rows import Rows, Vocabulary, indicator_matrix
 
 RULED_OUT = -50.0
 
+_NEARBY_WORDS = 200
+_USUAL_SHARE = 0.01
+_SMOOTHING = 0.1
+_SUPPORT = 0.4
+
 
 @dataclass(frozen=True)
 class Classifier:
@@ -36,6 +41,15 @@ class Classifier:
     @cached_property
     def _vocabulary(self) -> Vocabulary:
         return Vocabulary(self.features)
+
+
+def with_support(scores: Floats) -> Floats:
+    """The scores of one text's words, raised for the subtypes that its other words have too."""
+    chances = softmax(np.pad(scores, ((0, 0), (1, 0))), axis=1)[:, 1:].astype(np.float64)
+    totals, rows = np.pad(chances.cumsum(axis=0), ((1, 0), (0, 0))), np.arange(len(scores))
+    first, last = (rows - _NEARBY_WORDS).clip(min=0), (rows + _NEARBY_WORDS).clip(max=len(rows))
+    others, usual = totals[last] - totals[first] - chances, _USUAL_SHARE * (last - first)[:, None]
+    return np.asarray(scores + _SUPPORT * np.log((others + _SMOOTHING) / (usual + _SMOOTHING)))
 
 
 def log_odds(scores: Floats) -> Floats:

@@ -14,7 +14,7 @@ from ...doc.scores import LinkScores, MentionScores
 from ...doc.tokens import TokenTable
 from ...errors import check_version
 from ..shared_part import SharedPart
-from .classifier import Classifier
+from .classifier import Classifier, corrected, with_support
 from .features import Text
 
 COURSES_FORMAT_VERSION: Final = 1
@@ -47,7 +47,8 @@ class Course:
         """The candidate words, and each one's probabilities."""
         assert self.triggers is not None
         words = text.candidate_words(self.lemmas)
-        return words, np.vstack([self.triggers(rows) for rows in text.word_rows(words)])
+        scores = np.vstack([self.triggers.scores(rows) for rows in text.word_rows(words)])
+        return words, corrected(with_support(scores), self.triggers.correction)
 
     def phrase_at(self, text: Text, head: int) -> tuple[int, int]:
         """The longest taught phrase that stands around the word, else the word."""

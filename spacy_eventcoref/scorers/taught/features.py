@@ -48,6 +48,11 @@ class Text:
         """In parts, which bounds the memory that a long text takes."""
         return map(self._word_rows, np.array_split(words, 1 + len(words) // _WORDS_AT_ONCE))
 
+    def built_in_chances(self, words: Ints) -> Floats:
+        count = len(self.network.labels["event_triggers"])
+        question = questions.ask_labels(self.reading, words, count)
+        return self.network.answer("event_triggers", self.reading, question)
+
     def fillers(self, heads: Ints) -> tuple[Ints, Ints]:
         """Each trigger's row with each word of its sentence that may head an argument."""
         table = self.reading.tokens
@@ -90,8 +95,7 @@ class Text:
         return replace(columns.rows(), sparse=own.sparse)
 
     def _word_rows(self, words: Ints) -> Rows:
-        table, reading = self.reading.tokens, self.reading
-        question = questions.ask_labels(reading, words, len(self.network.labels["event_triggers"]))
+        table = self.reading.tokens
         children = table.children[words]
         columns = Columns(len(words))
         columns.category("word", table.lower[words])
@@ -102,12 +106,12 @@ class Text:
         columns.number(
             1.0 * self._tuned[words],
             0.3 * self._tuned[table.governor[words]],
-            1.2 * self._general[words],
+            1.5 * self._general[words],
             0.5 * self._general[table.child(words, "dobj", "nsubjpass", "compound")],
             0.8 * self._sentences[table.sentence[words]],
             0.5 * self._static[words],
             0.6 * unit(sum_vectors(self._static, np.where(table.is_stop[children], -1, children))),
-            0.7 * np.sqrt(self.network.answer("event_triggers", reading, question)),
+            0.7 * np.sqrt(self.built_in_chances(words)),
         )
         return columns.rows()
 

@@ -12,15 +12,13 @@ from ...scorers.taught.classifier import Classifier
 from ...scorers.taught.course import ACCEPTED, Course, link_features
 from ...scorers.taught.scorer import link_among
 from .material import Marked, Reader, role_choices, trigger_choices
-from .regression import ALWAYS_TRAINING, Choices, cross_validated, fit_near
+from .regression import ALWAYS_TRAINING, Choices, Recipe, cross_validated, fit_near
 
 Report: TypeAlias = dict[str, dict[str, Any]]
 """By subtype, its "triggers" and its "arguments": each a count, a precision and a recall."""
 
-_TRIGGER_PENALTY: Final = 0.2
-_ROLE_PENALTY: Final = 0.3
-_USUAL_FOR_TRIGGERS: Final = 1.1, 1.0
-_USUAL_FOR_ROLES: Final = 1.1, 0.5
+_TRIGGERS: Final = Recipe(penalty=0.2, usual=(1.0, 0.9), balanced=True)
+_ROLES: Final = Recipe(penalty=0.3, usual=(0.95, 0.4))
 _ROLE_ACCEPTED: Final = 0.42
 """Where joint inference begins to keep an argument."""
 _FEWEST_LINKS: Final = 5
@@ -56,8 +54,8 @@ def _learn_triggers(
     examples: Sequence[Marked], counts: Counter[str], lemmas: Hashes, reader: Reader, report: Report
 ) -> Classifier:
     subtypes = sorted(counts)
-    choices = trigger_choices(examples, subtypes, lemmas, reader)
-    classifier, chances = cross_validated(choices, _TRIGGER_PENALTY, _USUAL_FOR_TRIGGERS)
+    choices, texts = trigger_choices(examples, subtypes, lemmas, reader)
+    classifier, chances = cross_validated(choices, _TRIGGERS, texts)
     best = 1 + chances[:, 1:].argmax(axis=1)
     is_found = (1 - chances[:, 0] > ACCEPTED) & (choices.folds != ALWAYS_TRAINING)
     for number, subtype in enumerate(subtypes, start=1):
@@ -82,7 +80,7 @@ def _learn_roles(
             )
         return {}, None
     choices, subtypes = found
-    classifier, chances = cross_validated(choices, _ROLE_PENALTY, _USUAL_FOR_ROLES)
+    classifier, chances = cross_validated(choices, _ROLES)
     is_found = 1 - chances[:, 0] > _ROLE_ACCEPTED
     for subtype, count in counts.items():
         scores = _scores(choices, chances, is_found & (np.array(subtypes) == subtype), count)

@@ -135,7 +135,8 @@ def folds_of(examples: Sequence[Marked]) -> list[Ints]:
 
 def trigger_choices(
     examples: Sequence[Marked], subtypes: list[str], lemmas: Hashes, reader: Reader
-) -> Choices:
+) -> tuple[Choices, Ints]:
+    """With the first row of each text."""
     size = sum(len(example.item.doc) for example in examples)
     share, chance = min(1, 2 * _MOST_PLAIN_WORDS / max(size, 1)), np.random.default_rng(0)
     parts = []
@@ -158,7 +159,7 @@ def trigger_choices(
         parts.append(
             Choices(rows, none, offered, none + _BACKGROUND_WEIGHT, none + ALWAYS_TRAINING)
         )
-    return _joined(parts)
+    return _joined(parts), np.cumsum([0, *(len(part.rows) for part in parts[:-1])])
 
 
 def role_choices(

@@ -1,7 +1,7 @@
 """Fit a classifier, and correct its probabilities by cross-validation."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
@@ -9,7 +9,7 @@ from scipy.special import expit, log_expit, softmax
 
 from ...arrays import Bools, Floats, Ints
 from ...scorers.classic.learners.rows import Rows, Vocabulary, indicator_matrix
-from ...scorers.taught.classifier import RULED_OUT, Classifier, corrected, log_odds
+from ...scorers.taught.classifier import RULED_OUT, Classifier, corrected, log_odds, with_support
 
 FOLDS: Final = 5
 ALWAYS_TRAINING: Final = -1
@@ -17,6 +17,15 @@ ALWAYS_TRAINING: Final = -1
 _STEPS: Final = 50
 _SPARSE_SCALE: Final = 0.2
 _PRIOR_STRENGTH: Final = 4.0
+_HEAVIEST: Final = 8.0
+
+
+class Recipe(NamedTuple):
+    penalty: float
+    usual: tuple[float, float]
+    """The correction that stands where the examples are too few to tell."""
+    balanced: bool = False
+    """Whether the classes weigh alike. A few articles say little of how common each one is."""
 
 
 @dataclass(frozen=True)
@@ -35,11 +44,11 @@ class Choices:
 
 
 def cross_validated(
-    choices: Choices, penalty: float, usual: tuple[float, float]
+    choices: Choices, recipe: Recipe, texts: Ints | None = None
 ) -> tuple[Classifier, Floats]:
     """Also gives each row's probabilities from a classifier that did not see its fold.
 
-    `usual` is the correction that stands where the examples are too few to tell.
+    `texts` has the first row of each text, if the rows are words that support each other.
     """
     scores = np.full(choices.offered.shape, RULED_OUT)
     is_judged = np.zeros(len(scores), dtype=bool)
@@ -47,17 +56,19 @@ def cross_validated(
         held = choices.folds == fold
         seen = np.isin(np.arange(1, 1 + choices.offered.shape[1]), choices.answers[~held])
         if seen.any():
-            classifier = fit(choices.take(~held), penalty)
+            classifier = fit(choices.take(~held), recipe)
             scores[held] = classifier.scores(choices.rows.take(held), choices.offered[held] & seen)
             # A class that the other folds lack says nothing of how sure the classifier should be.
             is_judged[held] = np.append(True, seen)[choices.answers[held]]
+    if texts is not None:
+        scores = np.vstack([with_support(own) for own in np.split(scores, texts[1:])])
     features = np.column_stack([log_odds(scores), np.ones(len(scores))])[is_judged]
-    correction = fit_near(features, choices.answers[is_judged] > 0, np.array(usual))
-    classifier = replace(fit(choices, penalty), correction=correction)
+    correction = fit_near(features, choices.answers[is_judged] > 0, np.array(recipe.usual))
+    classifier = replace(fit(choices, recipe), correction=correction)
     return classifier, corrected(scores, correction)
 
 
-def fit(choices: Choices, penalty: float) -> Classifier:
+def fit(choices: Choices, recipe: Recipe) -> Classifier:
     """Multinomial logistic regression. scikit-learn's cannot leave out a class row by row."""
     answers, classes = choices.answers, choices.offered.shape[1]
     known = Vocabulary(np.setdiff1d(choices.rows.sparse[answers > 0], np.zeros(1, np.uint64)))
@@ -65,7 +76,11 @@ def fit(choices: Choices, penalty: float) -> Classifier:
     mean = choices.rows.dense.mean(axis=0)
     dense, weights = choices.rows.dense - mean, choices.weights.astype(np.float32)
     truth = answers[:, None] == np.arange(1, 1 + classes)
-    prior = np.log((truth.sum(axis=0) + 0.5) / (weights @ choices.offered + 1)).astype(np.float32)
+    counts, penalty = truth.sum(axis=0), recipe.penalty
+    if recipe.balanced and counts.any():
+        shares = (counts[counts > 0].mean() / counts.clip(min=1)).clip(max=_HEAVIEST)
+        weights *= np.append(1, shares)[answers]
+    prior = np.log((weights @ truth + 0.5) / (weights @ choices.offered + 1)).astype(np.float32)
     offsets = np.where(choices.offered, prior, np.float32(RULED_OUT))
 
     def parts(flat: Floats) -> list[Floats]:

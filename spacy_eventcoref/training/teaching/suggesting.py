@@ -5,14 +5,16 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, Final
+from itertools import islice
+from math import log1p, sqrt
+from typing import Any, Final, NamedTuple
 
 import numpy as np
-from scipy.special import entr
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ...doc.cleaning import clean
+from ...doc.plain import Plain
 from ...doc.reading import Reading
 from ...doc.record_parsing import record_doc
 from ...doc.views import Event, EventMention
@@ -23,24 +25,41 @@ from ...scorers.taught.course import Course
 from ...scorers.taught.scorer import TaughtScorer
 from .material import Reader
 
-_FADING: Final = 0.8
-"""What is left of a word's worth each time that a chosen sentence has it."""
-_SHORTLIST: Final = 20
-_NEGLIGIBLE: Final = 0.01
+_DOUBT_POWER: Final = 0.6
+_ANY_EVENT: Final = 0.05
+"""The worth of a built-in trigger, which may be a taught one in words never seen."""
+_FADING_OF_A_WORD: Final = 0.5
+_FADING_OF_A_TEXT: Final = 0.8
+_SHORTLIST: Final = 100
 _LONGEST_SENTENCE: Final = 80
 """A longer one is mostly a table or a list, and would win by its length."""
 
 
-@dataclass(order=True)
-class _Sentence:
-    doubt: float
-    position: int
-    """Negative, so that the earlier one wins a tie."""
-    text: str = field(compare=False)
-    document: str = field(compare=False)
-    start: int = field(compare=False)
-    doubts: dict[int, float] = field(compare=False)
-    """The entropy of its words' decisions, by lemma."""
+class _Sentence(NamedTuple):
+    text: str
+    document: str
+    start: int
+    words: list[tuple[int, float]]
+    """The lemma of each candidate, and how much the model doubts it."""
+
+
+@dataclass
+class _Tally:
+    """A common word is worth more, and so is one that has seldom been labelled."""
+
+    in_texts: Counter[int] = field(default_factory=Counter)
+    labelled: Counter[int] = field(default_factory=Counter)
+    chosen_from: Counter[str] = field(default_factory=Counter)
+
+    def doubt(self, sentence: _Sentence) -> float:
+        return sum(doubt * self._novelty(lemma) for lemma, doubt in sentence.words)
+
+    def worth(self, sentence: _Sentence) -> float:
+        words = (log1p(self.in_texts[x]) * doubt * self._novelty(x) for x, doubt in sentence.words)
+        return sum(words) * _FADING_OF_A_TEXT ** min(self.chosen_from[sentence.document], 20)
+
+    def _novelty(self, lemma: int) -> float:
+        return 1 / sqrt(1 + _FADING_OF_A_WORD * self.labelled[lemma])
 
 
 def suggest(nlp: Language, texts: Iterable[tuple[str, str]], count: int) -> list[Doc]:
@@ -53,63 +72,65 @@ def suggest(nlp: Language, texts: Iterable[tuple[str, str]], count: int) -> list
             "teach` on a few examples first, and give its output as --model."
         )
     courses = [course for course in scorer.courses if course.subtypes]
+    reader, tally = Reader(nlp, scorer, scorer.general), _Tally()
+    taught = [[json.loads(record)["text"] for record in course.examples] for course in courses]
     with working():
-        sentences = _unseen(Reader(nlp, scorer, scorer.general), courses, texts)
-        shortlist = heapq.nlargest(_SHORTLIST * count, sentences)
-    return [_labelled(nlp, courses, sentence) for sentence in _varied(shortlist, count)]
+        for text in {text for own in taught for text in own}:
+            for sentence in _sentences(reader, courses, "", text):
+                tally.labelled.update(lemma for lemma, _ in sentence.words)
+        sentences = (x for name, text in texts for x in _sentences(reader, courses, name, text))
+        unseen = _unseen(sentences, taught, tally)
+        shortlist = heapq.nlargest(_SHORTLIST * count, unseen, key=tally.doubt)
+    return [_labelled(nlp, courses, x) for x in islice(_by_worth(shortlist, tally), count)]
 
 
 def _unseen(
-    reader: Reader, courses: list[Course], texts: Iterable[tuple[str, str]]
+    sentences: Iterable[_Sentence], taught: list[list[str]], tally: _Tally
 ) -> Iterator[_Sentence]:
     """Neither a repeat, nor one that every course has had."""
-    taught = [
-        "\n".join(_bare(json.loads(record)["text"]) for record in course.examples)
-        for course in courses
-    ]
+    examples = ["\n".join(map(_bare, texts)) for texts in taught]
     seen: set[int] = set()
-    for name, text in texts:
-        with reader.nlp.memory_zone():
-            found = list(_sentences(reader, courses, name, text))
-        for sentence in found:
-            words = _bare(sentence.text)
-            if hash(words) not in seen and not all(words in own for own in taught):
-                seen.add(hash(words))
-                sentence.position = -len(seen)
-                yield sentence
+    for sentence in sentences:
+        words = _bare(sentence.text)
+        if hash(words) not in seen and not all(words in own for own in examples):
+            seen.add(hash(words))
+            tally.in_texts.update(lemma for lemma, _ in sentence.words)
+            yield sentence
 
 
-def _sentences(reader: Reader, courses: list[Course], name: str, text: str) -> Iterator[_Sentence]:
-    doc = reader.parse(reader.nlp.make_doc(text), entities=False)
-    parsed = reader.text(Reading(doc))
-    table, doubts = parsed.reading.tokens, np.zeros(len(parsed.reading.doc))
-    for course in courses:
-        words, chances = course.trigger_chances(parsed)
-        doubts[words] += entr(chances).sum(axis=1)
-    for span, plain in zip(doc.sents, parsed.reading.doc.sents, strict=False) if len(doc) else ():
-        by_lemma: dict[int, float] = {}
-        for word in plain.start + np.flatnonzero(doubts[plain.start : plain.end] > _NEGLIGIBLE):
-            by_lemma[table.lemma[word]] = max(by_lemma.get(table.lemma[word], 0), doubts[word])
-        doubt = float(doubts[plain.start : plain.end].sum())
-        if doubt and len(plain) <= _LONGEST_SENTENCE:
-            start = span.start_char + len(span.text) - len(span.text.lstrip())
-            yield _Sentence(doubt, 0, span.text.strip(), name, start, by_lemma)
+def _sentences(reader: Reader, courses: list[Course], name: str, text: str) -> list[_Sentence]:
+    with reader.nlp.memory_zone():
+        plain = Plain.of(reader.parse(reader.nlp.make_doc(text), entities=False))
+        parsed, doubts = reader.text(Reading(plain.original)), np.zeros(len(plain.doc))
+        for course in courses:
+            words, chances = course.trigger_chances(parsed)
+            doubts[words] += (chances[:, 0] * (1 - chances[:, 0])) ** _DOUBT_POWER
+        words = np.flatnonzero(doubts)
+        doubts[words] += _ANY_EVENT * (1 - parsed.built_in_chances(words)[:, 0])
+        lemmas, found = parsed.reading.tokens.lemma, []
+        for sentence in plain.doc.sents if len(words) else ():
+            own = words[slice(*words.searchsorted([sentence.start, sentence.end]))]
+            if len(own) and len(sentence) <= _LONGEST_SENTENCE:
+                span = plain.original[
+                    plain.sources[sentence.start] : plain.sources[sentence.end - 1] + 1
+                ]
+                pairs = list(zip(lemmas[own].tolist(), doubts[own].tolist(), strict=True))
+                found.append(_Sentence(span.text.rstrip(), name, span.start_char, pairs))
+    return found
 
 
-def _varied(sentences: list[_Sentence], count: int) -> Iterator[_Sentence]:
+def _by_worth(sentences: list[_Sentence], tally: _Tally) -> Iterator[_Sentence]:
     """Worth only falls, so a sentence is weighed again only when it comes to the top."""
-    uses: Counter[int] = Counter()
-    queue = [(-sentence.doubt, number) for number, sentence in enumerate(sentences)]
-    while queue and count:
+    queue = sorted((-tally.worth(sentence), number) for number, sentence in enumerate(sentences))
+    while queue:
         _, number = heapq.heappop(queue)
-        doubts = sentences[number].doubts
-        worth = sum(doubt * _FADING ** uses[lemma] for lemma, doubt in doubts.items())
-        if queue and worth < -queue[0][0]:
+        sentence = sentences[number]
+        if queue and (worth := tally.worth(sentence)) < -queue[0][0]:
             heapq.heappush(queue, (-worth, number))
-            continue
-        uses.update(x for x, doubt in doubts.items() if doubt > 0.1 * max(doubts.values()))
-        count -= 1
-        yield sentences[number]
+        else:
+            tally.labelled.update(lemma for lemma, _ in sentence.words)
+            tally.chosen_from[sentence.document] += 1
+            yield sentence
 
 
 def _labelled(nlp: Language, courses: list[Course], sentence: _Sentence) -> Doc:
