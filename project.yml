@@ -31,6 +31,7 @@ workflows:
     [en-data, en-corpus, en-draft, en-teacher, en-teach, en-student, en-train, en-trf, en-evaluate,
     en-package]
   incidents: [en-data, en-corpus, incidents-train, incidents-evaluate]
+  teaching: [casie-data, en-data, en-corpus, teaching-evaluate]
   casie: [casie-data, en-export, casie-train, casie-evaluate, casie-package]
   transformer: [casie-data, transformer-train, transformer-tune, transformer-evaluate]
   lu2016: [lu2016-tables]
@@ -139,6 +140,13 @@ commands:
     help: Build the library's wheel and the model's, and try them in a clean environment.
     script:
       - python -m workflows.package training/en --credits assets/credits.json
+
+  - name: teaching-evaluate
+    help: Teach CASIE's and seven business types from a few articles, and measure `suggest`.
+    script:
+      - python -m workflows.teaching_report casie
+      - python -m workflows.teaching_report business
+      - python -m workflows.teaching_report active --articles 5
 
   - name: en-ship
     help: Replace the weights inside the library with the trained ones.

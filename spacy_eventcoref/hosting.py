@@ -5,8 +5,8 @@ from typing import Any
 from spacy.language import Language
 
 
-@Language.factory("eventcoref", assigns=["doc.spans"], default_config={"model": "en"})
-def make_eventcoref(nlp: Language, name: str, model: str) -> Any:
+@Language.factory("eventcoref", assigns=["doc.spans"], default_config={"model": None})
+def make_eventcoref(nlp: Language, name: str, model: str | None) -> Any:
     # Every `Language()` imports this module.
     from .guest.component import WholeModel
 

@@ -1,11 +1,13 @@
 """What the caller knows of an entity: its id in a knowledge base, and the speaker that it is."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from spacy.tokens import Doc, Span
 
 from ..arrays import Bools
+from ..errors import EventCorefError
 from .heads import head_of
 from .layers import Mention
 from .quotations import quoted_tokens
@@ -23,7 +25,10 @@ class Knowledge:
     """Each method takes the mentions that are surely one entity, the main one first."""
 
     def __init__(self, doc: Doc) -> None:
-        self._doc, self._turns = doc, read_turns(read_meta(doc))
+        self._doc, self._turns = doc, []
+        # The pipeline refuses malformed turns. A saved Doc that has them must still open.
+        with suppress(EventCorefError):
+            self._turns = read_turns(read_meta(doc))
         self._names = {word.i: name for name in linked_names(doc) for word in name}
 
     def kb_id(self, mentions: Sequence[Mention]) -> str | None:

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Final
 
-_TIMES: Final = ("time", "tmp")
+_TIMES: Final = ("time", "tmp", "date")
 _PLACES: Final = ("place", "loc")
 _COMPATIBLE: Final = (
     {"person", "position"},

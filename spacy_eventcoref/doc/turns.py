@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Mapping
-from numbers import Integral
+from numbers import Real
 from typing import NamedTuple
 
 from spacy.tokens import Token
@@ -28,16 +28,15 @@ def read_turns(meta: Meta) -> list[Turn]:
     for turn in meta.get("speakers") or ():
         if not (
             isinstance(turn, Mapping)
-            and "speaker" in turn
-            and isinstance(turn.get("start"), Integral)
-            and isinstance(turn.get("end", 0), Integral)
+            and isinstance(turn.get("start"), Real)
+            and isinstance(turn.get("end") or 0, Real)
         ):
             raise EventCorefError(
                 f'meta["speakers"] holds {turn!r}. Give each turn in characters, as '
                 '{"start": 0, "end": 42, "speaker": "Ana Reyes"}.'
             )
-        speaker = "" if turn["speaker"] is None else str(turn["speaker"])
-        turns.append(Turn(int(turn["start"]), int(turn.get("end", 2**31)), speaker))
+        speaker = "" if turn.get("speaker") is None else str(turn["speaker"])
+        turns.append(Turn(int(turn["start"]), int(turn.get("end") or 2**31), speaker))
     return sorted(turns)
 
 

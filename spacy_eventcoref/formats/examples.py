@@ -4,21 +4,25 @@ import re
 import warnings
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import Any
 
 from spacy.tokens import Doc
 from spacy.util import get_lang_class
 from spacy.vocab import create_vocab
 
+from ..doc.records import to_dict
+from ..doc.state import read_meta
 from ..errors import EventCorefError, InputError
 from .brat_writing import write_brat
 from .corpus import read_corpus
 from .doccano import write_doccano
 from .files import read_docs, read_json_lines
-from .jsonl import write_jsonl
+from .jsonl import json_line, write_jsonl
 from .labelstudio import write_labelstudio
 from .names import ExampleFormat
 from .source import Source, plain_name
 
+_PLACE = "start", "end", "text"
 _PATTERNS = "*.jsonl", "*.ndjson", "*.json", "*.spacy"
 
 
@@ -83,8 +87,23 @@ def examples_text(docs: Sequence[Doc], format: ExampleFormat, *, predicted: bool
     if format == "doccano":
         return "".join(map(write_doccano, docs))
     if format == "jsonl":
-        return "".join(write_jsonl(doc, tokens=False) for doc in docs)
+        return "".join(json_line(_to_correct(x)) if predicted else write_jsonl(x) for x in docs)
     raise EventCorefError("brat has two files for each text. Name a folder for them.")
+
+
+def _to_correct(doc: Doc) -> dict[str, Any]:
+    """A record that says each thing once, so that one edit changes it."""
+    record, events = to_dict(doc, tokens=False), []
+    for event in record["events"]:
+        mentions = [
+            {
+                **{name: mention[name] for name in _PLACE},
+                "arguments": [{x: a[x] for x in ("role", *_PLACE)} for a in mention["arguments"]],
+            }
+            for mention in event["mentions"]
+        ]
+        events.append({"subtype": event["subtype"], "mentions": mentions})
+    return {"id": record["id"], "text": doc.text, "events": events, "meta": record["meta"]}
 
 
 def write_examples(
@@ -92,7 +111,7 @@ def write_examples(
 ) -> None:
     files = {path: examples_text(docs, format, predicted=predicted)} if format != "brat" else {}
     for number, doc in enumerate(docs if format == "brat" else (), start=1):
-        name = re.sub(r"[^\w-]+", "_", str(doc._.eventcoref.meta.get("id", "")))[-80:]
+        name = re.sub(r"[^\w-]+", "_", str(read_meta(doc).get("id", "")))[-80:]
         files[path / f"{number:04}-{name}.txt"] = doc.text
         files[path / f"{number:04}-{name}.ann"] = write_brat(doc)
     for file, text in files.items():

@@ -18,7 +18,7 @@ from ..errors import EventCorefError, ModelError
 from ..evaluation.spacy_scores import score_layer
 from ..joint.explanations import Explanation
 from ..joint.joint_mln import JointMLN
-from ..loading import load
+from ..loading import SHIPPED_NAMES, load
 from ..pipeline.component import Component
 from ..pipeline.finding import layer_components
 from .visit import Visit
@@ -29,9 +29,10 @@ _FOLDER = "pipeline"
 class WholeModel(Component):
     """Runs a model on the Doc's text, with its own tokens and parse, and writes its span groups."""
 
-    def __init__(self, host: Language, name: str, *, model: str) -> None:
+    def __init__(self, host: Language, name: str, *, model: str | None) -> None:
         super().__init__(name)
-        self._host, self._model = host, model
+        self._host = host
+        self._model = model or (host.lang if host.lang in SHIPPED_NAMES else "en")
         self._nlp: Language | None = None
 
     @property

@@ -14,7 +14,7 @@ from spacy_eventcoref.cli import app
 from spacy_eventcoref.formats.examples import read_examples
 from spacy_eventcoref.training.teaching.suggesting import suggest
 
-DIVIDEND = "Halden Mining raised its dividend to $2 on Tuesday. The dividend will be paid in June."
+DIVIDEND = "Halden Mining declared a dividend of $2 on Tuesday. The dividend will be paid in June."
 OUTAGES = [
     "The website suffered an outage on Monday.",
     "An outage left 4,000 homes in the dark.",
@@ -95,14 +95,15 @@ def test_it_keeps_what_the_model_knew_and_leaves_the_original(english, taught, s
 
 
 def test_a_taught_trigger_replaces_only_an_untyped_one(english, taught):
-    text = "Dunmore Rail bought back $50 million of its shares, and began another buyback."
+    text = "Dunmore Rail bought back $50 million of its shares. Its payout to shareholders rose."
     before, after = (
         {(m.head.text, m.subtype) for x in nlp(text)._.eventcoref.events for m in x.mentions}
         for nlp in (english, taught)
     )
-    assert after - before == {("bought", "Buyback"), ("buyback", "Buyback")}
+    assert after - before == {("bought", "Buyback"), ("payout", "Dividend")}
     assert {subtype for _, subtype in before - after} <= {"Other"}
-    assert {word for word, subtype in after if subtype == "Other"} == {"began"}
+    assert {word for word, subtype in after if subtype == "Other"} == {"rose"}
+    assert ("bought", "Transaction.Transfer-Ownership") in after
 
 
 def test_it_reports_cross_validated_figures(taught):

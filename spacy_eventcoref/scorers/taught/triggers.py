@@ -36,7 +36,7 @@ def with_taught_triggers(
             if held.keys() & range(start, end):
                 start, end = held.get(head, (head, head + 1))
             is_likely = 1 - chances[0] > ACCEPTED
-            if is_likely or not (held.keys() | untyped.keys()) & {*range(start, end)}:
+            if is_likely or not any(x in held or x in untyped for x in range(start, end)):
                 row = np.zeros(1 + len(labels), dtype=np.float32)
                 row[[0, *(1 + labels.index(subtype) for subtype in course.subtypes)]] = chances
                 own.append(_Candidate(start, end, head, row))

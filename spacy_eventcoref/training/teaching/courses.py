@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, Final, TypeAlias
 
 import numpy as np
+from tqdm import tqdm
 
 from ...arrays import Bools, Floats, Hashes
 from ...scorers.taught.classifier import Classifier
@@ -28,7 +29,7 @@ def learn_course(
     records: list[str], built_in: dict[str, list[str]], reader: Reader
 ) -> tuple[Course, Report]:
     """`built_in` has the network's subtypes, each with its roles."""
-    examples = [reader.example(record) for record in records]
+    examples = list(map(reader.example, tqdm(records, unit=" texts", leave=False, disable=None)))
     examples = [example for example in examples if len(example.item.doc)]
     new = [
         (x, row, m) for x in examples for row, m in enumerate(x.mentions) if m.label not in built_in
