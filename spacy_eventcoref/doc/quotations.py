@@ -25,20 +25,22 @@ def quoted_tokens(doc: Doc) -> Bools:
 
 def _single_quotations(doc: Doc) -> Iterator[tuple[int, int]]:
     """A mark after a plural may be its apostrophe, so it closes only if no other one does."""
-    text, opened, doubtful = f" {doc.text} ", None, None
+    text, opened, doubtful, depth = f" {doc.text} ", None, None, 0
     for token in doc:
         before, after = text[token.idx], text[token.idx + len(token) + 1]
         opens = token.text in _OPENING and not before.isalnum() and before not in ".,!?"
         opens = opens and (not after.isspace() or token.text == "«")
-        if opened is not None and (opens or token.text.count("\n") > 1):
+        if opened is not None and ((opens and doubtful) or token.text.count("\n") > 1):
             yield opened, doubtful or token.i
             opened = None
-        if opens:
-            opened, doubtful = token.i, None
+        if opens and opened is None:
+            opened, doubtful, depth = token.i, None, 1
+        elif opens:
+            depth += 1
         elif opened is not None and token.text in _CLOSING and not after.isalnum():
             if before == "s" and token.text != "»":
                 doubtful = token.i
-            else:
+            elif not (depth := depth - 1):
                 yield opened, token.i
                 opened = None
     if opened is not None:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import Final
 
-from spacy.tokens import Doc, Span, Token
+from spacy.tokens import Doc, Token
 
 from .groups import Groups
 from .heads import head_of
 from .layers import Mention
-from .lexicon import FIRST_PERSON
-from .naming import Namer, is_pronoun
+from .lexicon import FIRST_PERSON, TITLES
+from .line_breaks import TURN
+from .naming import PEOPLE, Namer, is_pronoun
 from .quotations import quoted_tokens
 from .spacing import text_of, words_before, words_from
 from .state import read_meta
@@ -18,8 +19,7 @@ from .views import Entity, read_entities
 
 _PLAIN: Final = frozenset(("i", "me", "he", "him", "she", "her", "it", "they", "them"))
 _POSSESSIVE: Final = frozenset(("my", "mine", "his", "hers", "its", "their", "theirs"))
-_LONGEST_DESCRIPTION: Final = 6
-_INDEFINITE: Final = ("a", "an", "another", "some")
+_LONGEST_PARTICLE: Final = 3
 _GENITIVES: Final = ("'s", "’s", "'", "’")
 _AFTER_A_NAME: Final = {"'re": " are", "'ve": " have", "'ll": " will"}
 _THIRD_PERSON: Final = {"'m": " is", "am": "is", "'ve": " has", "have": "has", "do": "does"}
@@ -37,7 +37,7 @@ class _Resolver:
         self._mentions = {mention.id: mention for mention in groups.mentions("entity_mentions")}
         self._openers = {m.start for m in self._mentions.values() if m.end > m.start + 1}
         self._turns, self._quoted = read_turns(read_meta(doc)), quoted_tokens(doc)
-        self._common = {word.text for word in doc if word.is_lower}
+        self._has_turns = bool(TURN.search(doc.text))
 
     def replacements(self) -> Iterator[tuple[int, str]]:
         """Tokens, each with its new text."""
@@ -52,31 +52,15 @@ class _Resolver:
 
     def _name(self, entity: Entity, pronoun: Mention) -> str | None:
         word, main = self._doc[pronoun.start], self._mentions[entity.main.id_]
-        is_named = self._namer.is_name(main)
-        if word.lower_ in FIRST_PERSON and (turn := turn_of(self._turns, word)) and turn.speaker:
-            # The speaker's own line says who it is, unless the text has the name in full.
-            written = _written_name(entity.main) if is_named else ""
-            return written if len(written) > len(turn.speaker) else turn.speaker
-        head = self._doc[head_of(self._doc, main)]
-        if is_pronoun(head) or head.like_num or main.start <= pronoun.start < main.end:
-            return None
-        if not self._namer.may_name(pronoun, main):
-            return None
-        return _written_name(entity.main) if is_named else self._description(entity.main, head)
-
-    def _description(self, mention: Span, head: Token) -> str | None:
-        """As for something known already: "A man" is "the man", and "Rebels" are "the rebels"."""
-        first, *others = words = _words(mention)
-        has_pronoun = any(word.lower_ in _PLAIN | _POSSESSIVE for word in words)
-        if has_pronoun or len(words) > _LONGEST_DESCRIPTION:
-            return None
-        rest = text_of(words)[len(first) :]
-        if first.lower_ in _INDEFINITE and others:
-            return f"the{rest}"
-        is_common = first.is_stop or first.like_num or first == head or first.lower_ in self._common
-        text = (first.lower_ if is_common and first.is_title else first.text) + rest
-        is_owned = any(word.lower_ in _GENITIVES for word in others)
-        return text if is_owned or (first.is_stop and not first.like_num) else f"the {text}"
+        is_named = self._namer.is_name(main) and not main.start <= word.i < main.end
+        name = _bare_name(self._doc, main) if is_named else ""
+        if word.lower_ in FIRST_PERSON:
+            if (turn := turn_of(self._turns, word)) and turn.speaker:
+                return max(turn.speaker, name, key=len)
+            # Outside a transcript, it is most likely in a quotation whose marks were missed.
+            if not self._has_turns:
+                return None
+        return name if name and self._namer.may_name(pronoun, main) else None
 
     def _in_place_of(self, pronoun: Token, name: str) -> str:
         if self._is_possessive(pronoun):
@@ -98,15 +82,22 @@ class _Resolver:
         return pronoun.i in self._openers and following not in ("and", "or")
 
 
-def _words(mention: Span) -> list[Token]:
-    words = [word for word in mention if not word.is_space]
-    return words[:-1] if len(words) > 1 and words[-1].lower_ in _GENITIVES else words
-
-
-def _written_name(mention: Span) -> str:
-    """As in the middle of a sentence."""
-    name = text_of(_words(mention))
+def _bare_name(doc: Doc, main: Mention) -> str:
+    """As in the middle of a sentence, and without the "former mayor" before a person's."""
+    words = [word for word in doc[main.start : main.end] if not word.is_space]
+    if len(words) > 1 and words[-1].lower_ in _GENITIVES:
+        words.pop()
+    if main.label in PEOPLE and all(word.lower_ != "and" for word in words):
+        head = head_of(doc, main)
+        titles = [n for n, word in enumerate(words[:-1]) if word.i < head and _describes(word)]
+        words = words[max(titles, default=-1) + 1 :]
+    name = text_of(words)
     return f"t{name[1:]}" if name.startswith("The ") else name
+
+
+def _describes(word: Token) -> bool:
+    """Not the "van" or "bin" of a name."""
+    return word.lower_ in TITLES or (word.is_lower and len(word) > _LONGEST_PARTICLE)
 
 
 def _agreeing_verb(pronoun: Token) -> Iterator[tuple[int, str]]:

@@ -1,9 +1,10 @@
 """Labelled spans and the relations between them, as Label Studio and doccano have them."""
 
 import re
+import warnings
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any, Final, NamedTuple
 
 from spacy.tokens import Doc
@@ -11,7 +12,7 @@ from spacy.tokens import Doc
 from ..doc.drafts import Draft, DraftArgument, DraftMention, Range
 from ..doc.groups import read_annotation
 from ..doc.layers import LAYERS
-from ..doc.offsets import is_whole_words
+from ..doc.offsets import cuts_a_word, is_whole_words
 from ..doc.state import read_meta
 from ..errors import InputError
 from .chains import COREFERENCE, chains_of
@@ -22,6 +23,9 @@ FILLER: Final = "Argument"
 SAME_EVENT: Final = "Coref"
 
 _WIDE = re.compile("[\U00010000-\U0010ffff]")
+_CHARACTER = re.compile(".", re.S)
+_JOINED = re.compile("\r\n|.[\u0300-\u036f]*", re.S)
+_JOINED_UNITS = ", with CRLF or an accented letter as one"
 
 
 class LabelledSpan(NamedTuple):
@@ -83,26 +87,22 @@ def in_utf16(text: str, extent: Range) -> Range:
 def in_characters(draft: Draft, extents: list[Range], *, usually_utf16: bool) -> list[Range]:
     """Offsets that come without their words, read in the units in which most mark whole words.
 
-    A browser counts an emoji as two, and may count CRLF as one.
+    A browser counts an emoji as two. Copying may have lengthened line ends, or split off accents.
     """
-    text = draft.text
+    text, readings = draft.text, {}
     if not extents or (text.isascii() and "\r\n" not in text):
         return extents
-    readings = {}
-    for counts_returns in (True, False):
-        for is_utf16 in (usually_utf16, not usually_utf16):
-            places = [
-                place
-                for place, character in enumerate(text)
-                if counts_returns or text[place : place + 2] != "\r\n"
-                for _ in range(1 + (is_utf16 and character > "\uffff"))
-            ]
-            if all(0 <= start < end <= len(places) for start, end in extents):
-                units = ["UTF-16 units"] * is_utf16 + ["CRLF as one"] * (not counts_returns)
-                readings[" and ".join(units)] = [(places[a], places[b - 1] + 1) for a, b in extents]
-    best = max(
-        readings, key=lambda x: sum(is_whole_words(text, e) for e in readings[x]), default=""
-    )
+    for is_joined, is_utf16 in product((False, True), (usually_utf16, not usually_utf16)):
+        places = [
+            found.span()
+            for found in (_JOINED if is_joined else _CHARACTER).finditer(text)
+            for _ in range(1 + (is_utf16 and found[0] > "\uffff"))
+        ]
+        if all(0 <= start < end <= len(places) for start, end in extents):
+            units = ("UTF-16 units" if is_utf16 else "characters") + is_joined * _JOINED_UNITS
+            readings[units] = [(places[a][0], places[b - 1][1]) for a, b in extents]
+    fits = {units: sum(is_whole_words(text, x) for x in own) for units, own in readings.items()}
+    best = max(fits, key=fits.__getitem__, default="")
     if readings.get(best, extents) != extents:
         draft.note("repaired", f"offsets counted in {best}", "all spans")
     return readings.get(best, extents)
@@ -114,6 +114,7 @@ def drafts_of(graphs: list[Graph], triggers: str | Collection[str]) -> Iterator[
     events = trigger_labels(triggers, labels) or _event_labels(graphs, labels)
     for graph in graphs:
         _annotate(graph, events)
+    _warn_of_cut_words(graphs)
     drafts = [graph.draft for graph in graphs]
     present = {
         "entity_mentions": any(draft.entities for draft in drafts),
@@ -127,6 +128,21 @@ def drafts_of(graphs: list[Graph], triggers: str | Collection[str]) -> Iterator[
         if present["entity_mentions"]:
             draft.meta["partial_layers"] = ["entity_mentions"]
         yield draft
+
+
+def _warn_of_cut_words(graphs: list[Graph]) -> None:
+    cut = [
+        f"{graph.draft.text[slice(*span.extent)]!r} in {graph.draft.origin}"
+        for graph in graphs
+        for span in graph.spans
+        if cuts_a_word(graph.draft.text, span.extent)
+    ]
+    if cut:
+        warnings.warn(
+            f"{len(cut)} spans begin or end inside a word, as {cut[0]}. Check that the text was "
+            "not edited after it was labelled.",
+            stacklevel=2,
+        )
 
 
 def _event_labels(graphs: list[Graph], labels: list[str]) -> set[str]:

@@ -23,7 +23,9 @@ def marked(text, *more):
         mention["is_name"] = found[3].split()[-1] in ("Berg", "Acme", "'s")
         entities.setdefault(found[1], []).append(mention)
     chains = [*entities.values(), *([{"text": words}] for words in more)]
-    return from_dict(VOCAB, {"text": bare, "entities": [{"mentions": x} for x in chains]})
+    return from_dict(
+        VOCAB, {"text": bare, "entities": [{"label": "person", "mentions": x} for x in chains]}
+    )
 
 
 @pytest.mark.parametrize(
@@ -34,10 +36,15 @@ def marked(text, *more):
         ("[1 Jo Berg] won. The prize is [1 hers].", "Jo Berg won. The prize is Jo Berg's."),
         ("[1 Jo Berg] left. [1? She] was ill.", "Jo Berg left. She was ill."),
         ("[1 Jo Berg] hurt [1 herself].", "Jo Berg hurt herself."),
-        ("[1 A man] fell. [1 He] hurt [1 his] leg.", "A man fell. The man hurt the man's leg."),
+        ("[1 A man] fell. [1 He] hurt [1 his] leg.", "A man fell. He hurt his leg."),
+        ("[1 Acme] say [1 they]'ve lost.", "Acme say Acme have lost."),
         (
-            "[1 Rebels] say [1 they]'ve lost [1 their] base.",
-            "Rebels say the rebels have lost the rebels' base.",
+            "[1 Former mayor Jo van Berg] left. [1 She] cried.",
+            "Former mayor Jo van Berg left. Jo van Berg cried.",
+        ),
+        (
+            "'I said 'no' and [1 she] left,' [1 Jo Berg] said.",
+            "'I said 'no' and she left,' Jo Berg said.",
         ),
         ("[1 He] left before [1 he] ate.", "He left before he ate."),
         ("[1 Acme] said [1 we] won.", "Acme said we won."),

@@ -74,8 +74,13 @@ def test_json_min_and_named_event_labels(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "start"),
-    [(TEXT, 21), (TEXT, 19), ("A\r\nB\r\nC\r\nAcme's dividend is up.", 13)],
-    ids=["UTF-16", "characters", "CRLF"],
+    [
+        (TEXT, 21),
+        (TEXT, 19),
+        ("A\r\nB\r\nC\r\nAcme's dividend is up.", 13),
+        ("Zoe\u0308's dividend is up.", 6),
+    ],
+    ids=["UTF-16", "characters", "CRLF", "accents"],
 )
 def test_doccano_s_offsets(tmp_path, text, start):
     line = json.dumps({"id": 7, "text": text, "label": [[start, start + 8, "Dividend"]]})
@@ -96,6 +101,11 @@ def test_doccano_s_offsets(tmp_path, text, start):
 def test_mistakes_are_named(tmp_path, format, record, message):
     with pytest.raises(EventCorefError, match=message):
         read(format, saved(tmp_path, record))
+
+
+def test_a_span_inside_a_word_is_pointed_out(tmp_path):
+    with pytest.warns(UserWarning, match="inside a word, as 'ivid' in .*record 1"):
+        read("doccano", saved(tmp_path, {"text": "A dividend.", "label": [[3, 7, "Dividend"]]}))
 
 
 def test_brat_s_plain_spans_are_examples_of_events(tmp_path):
