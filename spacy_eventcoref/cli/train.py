@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from .folders import check_model_folder, replacing
+from .reporting import tell
 
 
 def _print_config(wanted: bool) -> None:
@@ -49,11 +50,13 @@ def train(
     from ..formats.files import read_docs
     from ..training.assembling import assemble, default_config
 
-    with TemporaryDirectory() as scratch, replacing(output) as folder:
+    with TemporaryDirectory() as scratch:
         if config is None:
             docs = (doc for path in corpus.split(",") for doc in read_docs(path.strip(), Vocab()))
             config = Path(scratch, "config.cfg")
             layers = {layer for doc in docs for layer in annotated_layers(doc)}
             default_config(layers).to_disk(config, interpolate=False)
-        if code := assemble(config, folder, corpus, dev, cache=cache, seed=seed):
-            raise typer.Exit(code)
+        with replacing(output) as folder:
+            if code := assemble(config, folder, corpus, dev, cache=cache, seed=seed):
+                raise typer.Exit(code)
+    tell(f"Saved in {output}.")

@@ -13,6 +13,7 @@ from .lexicon import FIRST_PERSON, HONORIFICS, TITLES
 from .state import Meta
 
 _WORD = re.compile(r"[^\W_]+")
+_INNER_CAPITAL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NOT_NAMES = frozenset((*HONORIFICS, *TITLES))
 
 
@@ -52,7 +53,7 @@ def is_first_person(word: Token) -> bool:
 
 def names_speaker(mention: str, speaker: str) -> bool:
     """Whether the words are the speaker's name, or a part of it, with or without a title."""
-    written, name = (_WORD.findall(words.casefold()) for words in (mention, speaker))
+    written, name = _words(mention), _words(speaker)
     if written[-1:] == ["s"]:
         written.pop()
     if not (name and any(map(str.isupper, mention))):
@@ -61,3 +62,8 @@ def names_speaker(mention: str, speaker: str) -> bool:
         return True
     written, name = ([word for word in own if word not in _NOT_NAMES] for own in (written, name))
     return bool(written) and (written in (name, name[:1], name[-1:]) or written[-1:] == name)
+
+
+def _words(name: str) -> list[str]:
+    """Transcripts also write AnaReyes and ana_reyes."""
+    return _WORD.findall(_INNER_CAPITAL.sub(" ", name).casefold())
