@@ -41,8 +41,12 @@ class Reading:
     """
 
     def __init__(self, doc: Doc, gold: Annotation | None = None) -> None:
-        self.doc, self.groups, self._gold = doc, Groups(doc), gold
+        self.doc, self._gold = doc, gold
         self._derived: dict[object, Any] = {}
+
+    @cached_property
+    def groups(self) -> Groups:
+        return Groups(self.doc)
 
     @property
     def meta(self) -> Meta:

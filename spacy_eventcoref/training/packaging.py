@@ -84,15 +84,8 @@ class Packager:
         with TemporaryDirectory() as folder:
             venv.create(Path(folder, "venv"), with_pip=True)
             python = Path(folder, "venv", "Scripts" if os.name == "nt" else "bin", "python")
-            install = (
-                "-I",
-                "-m",
-                "pip",
-                "install",
-                "--find-links",
-                self.output,
-                f"{model}=={version}",
-            )
+            wanted = f"{model}=={version}"
+            install = "-I", "-m", "pip", "install", "--find-links", self.output, wanted
             self._call("Installing both in a clean environment", *install, python=python)
             caches = dict.fromkeys(
                 ("EVENTCOREF_CACHE", "HF_HOME", "HF_HUB_CACHE"), f"{folder}/cache"

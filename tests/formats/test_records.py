@@ -63,7 +63,7 @@ def test_a_token_is_split_where_a_mention_needs_it():
         (record({"id": "a", "text": "hurt"}, {"id": "a", "text": "shelled"}), "two mentions"),
         (record({"text": "hurt"}, tokens=[[0, 6], [3, 9]]), "overlaps"),
         (record({"text": "hurt"}, meta={"layers": ["events"]}), r"meta.layers\[0\]: .*'events'"),
-        (record({"text": "hurt"}, format_version=3, id="d7"), "d7 was saved in format version 4"),
+        (record({"text": "hurt"}, format_version=4, id="d7"), "d7 was saved in format version 4"),
     ],
 )
 def test_a_bad_record_is_refused_with_its_place(bad, message):

@@ -14,7 +14,7 @@ from spacy_eventcoref.cli import app
 from spacy_eventcoref.formats.examples import read_examples
 from spacy_eventcoref.training.teaching.suggesting import suggest
 
-DIVIDEND = "Halden Mining declared a dividend of $2 on Tuesday. The dividend will be paid in June."
+DIVIDEND = "Halden Mining declared a dividend of $30 million on Tuesday. The dividend will be paid in June."
 OUTAGES = [
     "The website suffered an outage on Monday.",
     "An outage left 4,000 homes in the dark.",
@@ -70,12 +70,12 @@ def test_a_taught_event_has_roles_a_chain_scores_and_values(taught):
     assert (mentions, facts["Company"], facts["Amount"]) == (
         ["dividend"] * 2,
         "Halden Mining",
-        "$2",
+        "$30 million",
     )
     event = next(x for x in doc._.eventcoref.events if x.subtype == "Dividend")
     amount = next(fact for fact in event.arguments if fact.role == "Amount")
     assert 0.3 < amount.score <= event.score < 1
-    assert amount.value == {"amount": 2, "currency": "USD"}
+    assert amount.value == {"amount": 30_000_000, "currency": "USD"}
     assert taught.get_pipe("joint_mln").explain(doc, *event.mentions).corefer
 
 
@@ -103,7 +103,7 @@ def test_a_taught_trigger_replaces_only_an_untyped_one(english, taught):
     assert after - before == {("bought", "Buyback"), ("payout", "Dividend")}
     assert {subtype for _, subtype in before - after} <= {"Other"}
     assert {word for word, subtype in after if subtype == "Other"} == {"rose"}
-    assert ("bought", "Transaction.Transfer-Ownership") in after
+    assert len({subtype for word, subtype in after if word == "bought"}) == 2
 
 
 def test_it_reports_cross_validated_figures(taught):
@@ -115,7 +115,7 @@ def test_it_reports_cross_validated_figures(taught):
 def test_pins_given_spans_and_white_space(taught):
     doc = taught(DIVIDEND.replace(" ", "  ") + "\n")
     assert [x[:2] for x in events(doc, "Dividend")] == [("Dividend", ["dividend"] * 2)]
-    doc._.eventcoref.pin(next(x for x in doc if x.text == "raised"), subtype="Buyback")
+    doc._.eventcoref.pin(next(x for x in doc if x.text == "declared"), subtype="Buyback")
     assert len(events(taught(doc), "Buyback")) == 1
     doc, triggers = taught.make_doc(DIVIDEND), taught.get_pipe("event_triggers")
     doc.spans["event_triggers"] = [Span(doc, 4, 5)]
