@@ -93,7 +93,7 @@ def test_a_mishap_in_the_middle_of_a_long_reply(annotate, start, mishap):
         os.killpg(run.pid, signal.SIGINT)
     os.kill(run.pid, signal.SIGCONT)
     code, err = ending(run)
-    assert (code, err.count("\n")) == (0 if mishap == "worker killed" else 130, 1)
+    assert (code, err.count("\n")) == (0 if mishap == "worker killed" else 130, 1), err
     wait_for(lambda: all(map(is_gone, children)))
     assert not list(Path().glob("eventcoref-*"))
     assert annotate(*call).code == 0
