@@ -93,10 +93,10 @@ class Plain:
         rows[self.sources] = vectors
         return rows
 
-    def give_back(self, tags: Sequence[str] = ()) -> None:
+    def give_back(self) -> None:
         """Copy the twin's parse, or else its sentence starts, to the original."""
         if not self.is_same:
-            spread_attributes(self.doc, self.original, self.sources, tags)
+            spread_attributes(self.doc, self.original, self.sources, tags=())
 
 
 def spread_attributes(doc: Doc, spaced: Doc, places: Ints, tags: Sequence[str] = _TAGS) -> None:
