@@ -14,7 +14,10 @@ from spacy_eventcoref.cli import app
 from spacy_eventcoref.formats.examples import read_examples
 from spacy_eventcoref.training.teaching.suggesting import suggest
 
-DIVIDEND = "Halden Mining declared a dividend of $30 million on Tuesday. The dividend will be paid in June."
+DIVIDEND = (
+    "Halden Mining declared a dividend of $30 million on Tuesday. "
+    "The dividend will be paid in June."
+)
 OUTAGES = [
     "The website suffered an outage on Monday.",
     "An outage left 4,000 homes in the dark.",
