@@ -24,6 +24,8 @@ from .workers import GLANCE_SECONDS, Pool, WorkerDied
 
 _T = TypeVar("_T")
 
+_FEEDER_SECONDS = 10
+
 
 class Processes(Pool):
     """Results come back in files.
@@ -48,14 +50,14 @@ class Processes(Pool):
             try:
                 future = self._pool.submit(_reply_in, reply, task)
             except BrokenProcessPool:
-                self._pool.shutdown(kill_workers=True)
-                self._pool = self._new_pool()
+                broken, self._pool = self._pool, self._new_pool()
+                _shut_down(broken)
                 future = self._pool.submit(_reply_in, reply, task)
         return partial(_collect, future, reply)
 
     def close(self) -> None:
         try:
-            self._pool.shutdown(kill_workers=True)
+            _shut_down(self._pool)
         finally:
             shutil.rmtree(self._replies, ignore_errors=True)
 
@@ -66,6 +68,20 @@ class Processes(Pool):
             initializer=_start_child,
             initargs=(self._replies,),
         )
+
+
+def _shut_down(pool: Any) -> None:
+    """Kill the workers, and wait for the thread that feeds them, which loky leaves running.
+
+    That thread may be the one to free the queue's semaphores. If Python ends halfway through
+    that, it warns the user of a leak.
+    """
+    tasks = pool._call_queue
+    pool.shutdown(kill_workers=True)
+    # A write that no worker will read now fails, where it would block.
+    tasks._reader.close()
+    if tasks._thread is not None:
+        tasks._thread.join(_FEEDER_SECONDS)
 
 
 def _reply_in(reply: Path, task: Callable[[], object]) -> None:

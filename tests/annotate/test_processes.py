@@ -103,9 +103,15 @@ def test_a_mishap_in_the_middle_of_a_long_reply(annotate, start, mishap):
 def test_a_document_that_kills_its_worker_costs_no_other(annotate, start):
     write_corpus("a.jsonl", [*TEXTS[:20], "EXIT", *TEXTS[21:]])
     code, err = ending(start("a.jsonl", "-o", "o.jsonl", "--jobs", "2"))
-    assert code == 1 and "id 'd20': its worker died" in err and err.count("\n") == 2
+    assert code == 1 and "id 'd20': its worker died" in err and err.count("\n") == 2, err
     write_corpus("a.jsonl", [*TEXTS[:20], "RAISE", *TEXTS[21:]])
     assert Path("o.jsonl").read_bytes() == annotate("a.jsonl", "--format", "jsonl").stdout
+
+
+@pytest.mark.parametrize("feeder", ["slow", "stuck"])
+def test_no_thread_outlives_the_pool(spawn, feeder):
+    run = spawn("tests.annotate.slow_feeder", feeder)
+    assert run.communicate(timeout=300) == ("MainThread\n", "")
 
 
 def test_results_stream_and_a_closed_pipe_is_one_line(start):
