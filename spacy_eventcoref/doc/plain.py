@@ -28,9 +28,9 @@ class _Layout:
     stamp: int
     cleaned: CleanText
     words: list[str]
+    """Empty if the Doc is plain already."""
     spaces: list[bool]
     sources: Ints
-    is_same: bool
     twin: tuple[int, Doc] | None = None
     """With the stamp of the parse that it was given."""
 
@@ -53,7 +53,7 @@ class Plain:
         stamp, layout = zlib.crc32(doc.to_array(["ORTH", "SPACY"]).tobytes()), _LAYOUTS.get(doc)
         if layout is None or layout.stamp != stamp:
             layout = _LAYOUTS[doc] = _lay_out(doc, stamp)
-        if layout.is_same:
+        if not layout.words:
             return cls(doc, doc, np.arange(len(doc)), layout.cleaned)
         stamp = parse_stamp(doc)
         if layout.twin is None or layout.twin[0] != stamp:
@@ -144,7 +144,7 @@ def _lay_out(doc: Doc, stamp: int) -> _Layout:
             spaces.append(False)
             sources.append(token)
             done = start + len(word)
-    return _Layout(stamp, cleaned, words, spaces, np.array(sources, np.int64), is_same=not words)
+    return _Layout(stamp, cleaned, words, spaces, np.array(sources, np.int64))
 
 
 def _twin(doc: Doc, layout: _Layout) -> Doc:

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import pairwise
+from typing import Any
 
 import spacy
 from spacy.tokens import Doc
@@ -62,13 +63,23 @@ def fill_gaps(text: str, tokens: list[Range]) -> Iterator[Range]:
         position = end
 
 
-def bare_doc(vocab: Vocab, draft: Draft, tokens: list[Range]) -> Doc:
-    """A Doc whose text is the draft's. `tokens` must leave only single spaces uncovered."""
-    next_starts = [start for start, _ in tokens[1:]] + [len(draft.text)]
+def cut_doc(vocab: Vocab, text: str, tokens: list[Range], **attributes: Any) -> Doc:
+    """A Doc of exactly this text. `tokens` must leave only single spaces uncovered."""
+    next_starts = [start for start, _ in tokens[1:]] + [len(text)]
     return Doc(
         vocab,
-        words=[draft.text[start:end] for start, end in tokens],
+        words=[text[start:end] for start, end in tokens],
         spaces=[end < after for (_, end), after in zip(tokens, next_starts, strict=False)],
+        **attributes,
+    )
+
+
+def bare_doc(vocab: Vocab, draft: Draft, tokens: list[Range]) -> Doc:
+    """The draft's text, with its sentences, tags and lemmas."""
+    return cut_doc(
+        vocab,
+        draft.text,
+        tokens,
         sent_starts=_sentence_starts(tokens, draft.sentences),
         tags=[draft.tags.get(token, "") for token in tokens] if draft.tags else None,
         lemmas=[draft.lemmas.get(token, "") for token in tokens] if draft.lemmas else None,

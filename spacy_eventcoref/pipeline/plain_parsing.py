@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 
 from ..doc.cleaning import clean
 from ..doc.plain import Plain
-from ..doc.tokenizing import fill_gaps
+from ..doc.tokenizing import cut_doc, fill_gaps
 
 
 class PlainTokenizer(Tokenizer):  # type: ignore[misc]
@@ -29,16 +29,8 @@ class PlainTokenizer(Tokenizer):  # type: ignore[misc]
             if start < end and not word.is_space:
                 norms[start, end], done = word.norm, end
         tokens = list(fill_gaps(text, list(norms)))
-        doc = Doc(
-            self.vocab,
-            words=[text[start:end] for start, end in tokens],
-            spaces=[
-                end < after
-                for (_, end), (after, _) in zip(tokens, [*tokens[1:], (len(text), 0)], strict=True)
-            ],
-        )
         column: Any = np.array([norms.get(token, 0) for token in tokens], dtype=np.uint64)
-        return doc.from_array(["NORM"], column)
+        return cut_doc(self.vocab, text, tokens).from_array(["NORM"], column)
 
 
 def plain_tokenizer() -> Callable[[Language], Tokenizer]:

@@ -1,11 +1,16 @@
 """A large part of a model that several components hold. See `pipeline.shared_files`."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
-from weakref import WeakValueDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
+from spacy.tokens import Doc
+
+from ..arrays import Floats
+from ..doc.tokens import parse_stamp
 from ..errors import ModelError
 
 _Self = TypeVar("_Self", bound="SharedPart")
@@ -42,3 +47,17 @@ class SharedPart:
 
     def __deepcopy__(self: _Self, memo: object) -> _Self:
         return self
+
+
+class SharedEncoder(SharedPart):
+    """Encodes a Doc once, whichever of the components that hold it asks first."""
+
+    def _once(self, doc: Doc, encode: Callable[[], Floats]) -> Floats:
+        stamp, known = parse_stamp(doc), self._encoded.get(doc)
+        if known is None or known[0] != stamp:
+            known = self._encoded[doc] = stamp, encode()
+        return known[1]
+
+    @cached_property
+    def _encoded(self) -> "WeakKeyDictionary[Doc, tuple[int, Floats]]":
+        return WeakKeyDictionary()

@@ -4,29 +4,22 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
+from typing import Any
 
 import numpy as np
 import srsly
 from spacy.tokens import Doc
 
 from ...arrays import Floats, Hashes, Ints
-from ...doc.tokens import parse_stamp
 from ...errors import ModelError
 from ...hub import encoder_file
 from ..classic.learners.rows import Vocabulary
 from ..onnx_encoder import open_session
-from ..shared_part import SharedPart
+from ..shared_part import SharedEncoder
 from .pieces import Pieces, Splitter
 from .words import ParsedTable, Words
 
 _Run = Callable[[Ints, Ints], Floats]
-
-
-class _Encoded(NamedTuple):
-    stamp: int
-    vectors: Floats
 
 
 def mark_numbers(known: Vocabulary, marks: Hashes, pieces: Pieces) -> Ints:
@@ -35,9 +28,7 @@ def mark_numbers(known: Vocabulary, marks: Hashes, pieces: Pieces) -> Ints:
     return numbers[pieces.tokens]
 
 
-class FineTunedEncoder(SharedPart):
-    """Encodes a Doc once, whichever of the components that hold it asks first."""
-
+class FineTunedEncoder(SharedEncoder):
     kind = "encoder"
 
     @classmethod
@@ -53,10 +44,7 @@ class FineTunedEncoder(SharedPart):
 
     def __call__(self, doc: Doc, threads: int = 1) -> Floats:
         """The state of each token's first piece, and a last row of zeros."""
-        stamp, known = parse_stamp(doc), self._encoded.get(doc)
-        if known is None or known.stamp != stamp:
-            known = self._encoded[doc] = _Encoded(stamp, self._encode(doc, threads))
-        return known.vectors
+        return self._once(doc, lambda: self._encode(doc, threads))
 
     def _encode(self, doc: Doc, threads: int) -> Floats:
         words, run = Words.of(ParsedTable(doc)), self.runner(threads)
@@ -78,10 +66,6 @@ class FineTunedEncoder(SharedPart):
     @cached_property
     def _runners(self) -> dict[int, _Run]:
         return {}
-
-    @cached_property
-    def _encoded(self) -> "WeakKeyDictionary[Doc, _Encoded]":
-        return WeakKeyDictionary()
 
 
 def read_network(path: Path) -> dict[str, Any]:

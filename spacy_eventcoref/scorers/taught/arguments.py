@@ -11,7 +11,7 @@ from ...doc.scores import ArgumentScores
 from ...doc.tokens import TokenTable, is_among
 from ..network.fillers import short_phrases
 from .course import Course, offered_roles
-from .features import UNTYPED, Text
+from .features import OTHER, Text
 
 _Pair: TypeAlias = tuple[int, ...]
 """A trigger's row, then an entity mention's row or else a start and an end."""
@@ -30,7 +30,7 @@ def generic_roles(
         for subtype in course.subtypes:
             generic[subtype] = [
                 role
-                for role in subtype_roles[UNTYPED]
+                for role in subtype_roles[OTHER]
                 if subtype not in course.subtype_roles or any(test(role) for test in missing)
             ]
     return generic

@@ -23,7 +23,7 @@ from ..network import questions
 from ..network.scorer import NetworkScorer
 from .general import GeneralEncoder
 
-UNTYPED: Final = "Other"
+OTHER: Final = "Other"
 
 _CONTENT_WORDS: Final = ("VERB", "NOUN", "ADJ", "PROPN", "ADV")
 _FILLERS_A_SIDE: Final = 25
@@ -77,10 +77,10 @@ class Text:
         sure = np.tile(np.array([0, 1], dtype=np.float32), (len(triggers), 1))
         own, generic = (
             RoleFeatures()(self.reading, table, fillers, rows, which)
-            for table in (triggers, replace(triggers, labels=[UNTYPED], probabilities=sure))
+            for table in (triggers, replace(triggers, labels=[OTHER], probabilities=sure))
         )
         roles = network.labels["event_arguments"]
-        offered = np.append(True, np.isin(roles, network.subtype_roles[UNTYPED]))
+        offered = np.append(True, np.isin(roles, network.subtype_roles[OTHER]))
         question = questions.about_words(generic, np.tile(offered, (len(rows), 1)))
         answers = network.answer("event_arguments", self.reading, question)[:, offered]
         columns = Columns(len(rows))

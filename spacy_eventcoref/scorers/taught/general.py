@@ -2,23 +2,21 @@
 
 from functools import cached_property
 from typing import Final
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import srsly
 from spacy.tokens import Doc
 
 from ...arrays import Floats, unit
-from ...doc.tokens import parse_stamp
 from ...hub import encoder_file
 from ..onnx_encoder import OnnxEncoder
-from ..shared_part import SharedPart
+from ..shared_part import SharedEncoder
 
 _REPO: Final = "Xenova/all-MiniLM-L6-v2"
 _FILES: Final = {"model": "onnx/model_quantized.onnx", "tokenizer": "tokenizer.json"}
 
 
-class GeneralEncoder(SharedPart):
+class GeneralEncoder(SharedEncoder):
     kind = "general"
 
     @classmethod
@@ -29,15 +27,8 @@ class GeneralEncoder(SharedPart):
 
     def __call__(self, doc: Doc) -> Floats:
         """A unit vector for each token, and a last row of zeros."""
-        stamp, known = parse_stamp(doc), self._encoded.get(doc)
-        if known is None or known[0] != stamp:
-            known = self._encoded[doc] = stamp, np.pad(unit(self._encoder(doc)), ((0, 1), (0, 0)))
-        return known[1]
+        return self._once(doc, lambda: np.pad(unit(self._encoder(doc)), ((0, 1), (0, 0))))
 
     @cached_property
     def _encoder(self) -> OnnxEncoder:
         return OnnxEncoder(**srsly.msgpack_loads(self.content), window=126, threads=1)
-
-    @cached_property
-    def _encoded(self) -> "WeakKeyDictionary[Doc, tuple[int, Floats]]":
-        return WeakKeyDictionary()

@@ -15,7 +15,7 @@ from ...doc.scores import ArgumentScores, LinkScores, MentionScores
 from ..network.scorer import NetworkScorer
 from .arguments import with_taught_roles
 from .course import Course, Courses, link_features
-from .features import UNTYPED, Text
+from .features import OTHER, Text
 from .general import GeneralEncoder
 from .triggers import widened, with_taught_triggers
 
@@ -72,7 +72,7 @@ class TaughtScorer(NetworkScorer):
     def _fill_roles(self, reading: Reading) -> ArgumentScores:
         """To the network, a taught event is one of no listed type."""
         triggers, taught = reading.triggers, self._taught_subtypes()
-        labels = [UNTYPED if label in taught else label for label in triggers.labels]
+        labels = [OTHER if label in taught else label for label in triggers.labels]
         built_in = super()._fill_roles(_with_triggers(reading, replace(triggers, labels=labels)))
         roles = list(self.get_labels("event_arguments"))
         return with_taught_roles(self.text(reading), built_in, self.courses, roles)

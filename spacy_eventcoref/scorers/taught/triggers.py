@@ -9,7 +9,7 @@ import numpy as np
 from ...arrays import Bools, Floats
 from ...doc.scores import MentionScores
 from .course import ACCEPTED, Course
-from .features import UNTYPED, Text
+from .features import OTHER, Text
 
 _FLOOR: Final = 0.15
 
@@ -25,7 +25,7 @@ def with_taught_triggers(
     text: Text, built_in: MentionScores, courses: list[Course], labels: list[str]
 ) -> MentionScores:
     """A likely one takes the place of an `Other`, and shares the span of any other trigger."""
-    is_typed = np.array([label != UNTYPED for label in built_in.best_labels()], dtype=bool)
+    is_typed = np.array([label != OTHER for label in built_in.best_labels()], dtype=bool)
     spans = list(zip(built_in.starts.tolist(), built_in.ends.tolist(), strict=True))
     held, untyped = _by_word(spans, is_typed), _by_word(spans, ~is_typed)
     added: list[_Candidate] = []

@@ -13,7 +13,7 @@ from ...pipeline.component import working
 from ...pipeline.finding import layer_components, model_of
 from ...scorers.network.scorer import NetworkScorer
 from ...scorers.taught.course import Course, Courses
-from ...scorers.taught.features import UNTYPED
+from ...scorers.taught.features import OTHER
 from ...scorers.taught.general import GeneralEncoder
 from ...scorers.taught.scorer import TaughtScorer
 from .courses import Report, learn_course
@@ -72,7 +72,7 @@ def _whole_network(nlp: Language) -> NetworkScorer:
         getattr(components.get(layer), "scorer", None) for layer in _TAUGHT_LAYERS
     ]
     is_network = all(isinstance(x, NetworkScorer) and x.heads for x in scorers)
-    if not (is_network and UNTYPED in scorers[0].subtype_roles and has_background(nlp.lang)):
+    if not (is_network and OTHER in scorers[0].subtype_roles and has_background(nlp.lang)):
         raise ModelError(
             "Only 'en', 'en_trf' and the pipelines taught from them can be taught, with "
             f"{', '.join(_TAUGHT_LAYERS)} enabled. Use `eventcoref train` for any other."
