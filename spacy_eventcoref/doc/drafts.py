@@ -1,9 +1,10 @@
 """A document and its annotation in character offsets, before it has tokens."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from .layers import Chain, Standing
+from .layers import LAYERS, Chain, Layer, Standing
 from .state import Meta
 
 Range: TypeAlias = tuple[int, int]
@@ -90,3 +91,15 @@ class Draft:
                 label = (labels or {}).get(extent, "")
                 self.entities.append(DraftMention(ids[extent], [extent], label))
             argument.entity_id = ids[extent]
+
+
+def marked_layers(drafts: Collection[Draft], *, has_triggers: bool = False) -> list[Layer]:
+    """For a format that declares no layers: one counts as annotated if any document has it."""
+    present = {
+        "entity_mentions": any(draft.entities for draft in drafts),
+        "entity_coref": any(draft.entity_chains for draft in drafts),
+        "event_triggers": has_triggers or any(draft.triggers for draft in drafts),
+        "event_arguments": any(draft.arguments for draft in drafts),
+        "event_coref": any(draft.event_chains for draft in drafts),
+    }
+    return [layer for layer in LAYERS if present[layer]]

@@ -5,8 +5,8 @@ import warnings
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from ..doc.drafts import Draft, DraftArgument, DraftMention
-from ..doc.layers import LAYERS, REALIS_VALUES
+from ..doc.drafts import Draft, DraftArgument, DraftMention, marked_layers
+from ..doc.layers import REALIS_VALUES
 from ..errors import InputError
 from .brat_syntax import Standoff, parse_standoff
 from .chains import COREFERENCE, chains_of
@@ -43,22 +43,15 @@ def read(
     attributes = [fields for found in standoffs.values() for _, fields in found.attributes]
     is_binary = any(fields[0].lower() in _NEGATION and not fields[2:] for fields in attributes)
     complete_flags(drafts.values(), is_binary=is_binary)
-    # brat declares no layers: one counts as annotated if any document has it.
-    present = {
-        "entity_mentions": any(draft.entities for draft in drafts.values()),
-        "entity_coref": any(draft.entity_chains for draft in drafts.values()),
-        "event_triggers": or_all or any(draft.triggers for draft in drafts.values()),
-        "event_arguments": any(draft.arguments for draft in drafts.values()),
-        "event_coref": any(draft.event_chains for draft in drafts.values()),
-    }
-    if labels and not present["event_triggers"]:
+    layers = marked_layers(drafts.values(), has_triggers=or_all)
+    if labels and "event_triggers" not in layers:
         warnings.warn(
             f"{source.path} has no events, so all its spans are entities. If some are events, name "
             f"their labels with --triggers, out of: {', '.join(labels)}.",
             stacklevel=2,
         )
     for path, draft in drafts.items():
-        draft.meta["layers"] = [layer for layer in LAYERS if present[layer]]
+        draft.meta["layers"] = list(layers)
         if source.wants(source.split_of(path)):
             yield draft
 

@@ -51,17 +51,14 @@ class _Example(JsonObject):
 
 
 def read(source: Source, *, triggers: str | Collection[str] = ()) -> Iterator[Draft]:
-    graphs, wanted = [], []
+    graphs = []
     for path in source.files("*.jsonl", "*.json"):
         for number, (origin, found) in enumerate(source.json_lines(path, _Example), start=1):
             name = found.example or f"{stem(path)}-{number if found.id is None else found.id}"
-            graphs.append(
-                _graph(Draft(origin, found.text, {"id": name, "source": "doccano"}), found)
-            )
-            wanted.append(source.wants(source.split_of(path)))
-    return (
-        x for x, is_wanted in zip(drafts_of(graphs, triggers), wanted, strict=True) if is_wanted
-    )
+            graph = _graph(Draft(origin, found.text, {"id": name, "source": "doccano"}), found)
+            graph.is_wanted = source.wants(source.split_of(path))
+            graphs.append(graph)
+    return drafts_of(graphs, triggers)
 
 
 def _graph(draft: Draft, example: _Example) -> Graph:

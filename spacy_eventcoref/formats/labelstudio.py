@@ -70,15 +70,13 @@ class _Data(JsonObject):
 
 
 def read(source: Source, *, triggers: str | Collection[str] = ()) -> Iterator[Draft]:
-    graphs, wanted = [], []
+    graphs = []
     for path in source.files("*.json", "*.jsonl"):
         tasks = [(at, validated(_Task, x, at)) for at, x in read_json_lines(path, source.encoding)]
-        own = list(_graphs(tasks, stem(path), str(path)))
-        graphs += own
-        wanted += [source.wants(source.split_of(path))] * len(own)
-    return (
-        x for x, is_wanted in zip(drafts_of(graphs, triggers), wanted, strict=True) if is_wanted
-    )
+        for graph in _graphs(tasks, stem(path), str(path)):
+            graph.is_wanted = source.wants(source.split_of(path))
+            graphs.append(graph)
+    return drafts_of(graphs, triggers)
 
 
 def _graphs(tasks: list[tuple[str, _Task]], prefix: str, file: str) -> Iterator[Graph]:

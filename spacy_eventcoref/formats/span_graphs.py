@@ -9,9 +9,8 @@ from typing import Any, Final, NamedTuple
 
 from spacy.tokens import Doc
 
-from ..doc.drafts import Draft, DraftArgument, DraftMention, Range
+from ..doc.drafts import Draft, DraftArgument, DraftMention, Range, marked_layers
 from ..doc.groups import read_annotation
-from ..doc.layers import LAYERS
 from ..doc.offsets import cuts_a_word, is_whole_words
 from ..doc.state import read_meta
 from ..errors import InputError
@@ -49,6 +48,8 @@ class Graph:
     relations: list[Relation] = field(default_factory=list)
     ids: set[str] = field(default_factory=set)
     """Of all the file's spans, also those that were not aligned."""
+    is_wanted: bool = True
+    """One of another split only helps to tell the corpus's labels and layers."""
 
     @property
     def own_fields(self) -> dict[str, Any]:
@@ -115,17 +116,10 @@ def drafts_of(graphs: list[Graph], triggers: str | Collection[str]) -> Iterator[
     for graph in graphs:
         _annotate(graph, events)
     _warn_of_cut_words(graphs)
-    drafts = [graph.draft for graph in graphs]
-    present = {
-        "entity_mentions": any(draft.entities for draft in drafts),
-        "entity_coref": any(draft.entity_chains for draft in drafts),
-        "event_triggers": True,
-        "event_arguments": any(draft.arguments for draft in drafts),
-        "event_coref": any(draft.event_chains for draft in drafts),
-    }
-    for draft in drafts:
-        draft.meta["layers"] = [layer for layer in LAYERS if present[layer]]
-        if present["entity_mentions"]:
+    layers = marked_layers([graph.draft for graph in graphs], has_triggers=True)
+    for draft in (graph.draft for graph in graphs if graph.is_wanted):
+        draft.meta["layers"] = list(layers)
+        if "entity_mentions" in layers:
             draft.meta["partial_layers"] = ["entity_mentions"]
         yield draft
 

@@ -103,6 +103,17 @@ def test_mistakes_are_named(tmp_path, format, record, message):
         read(format, saved(tmp_path, record))
 
 
+@pytest.mark.parametrize("format", ["labelstudio", "doccano"])
+def test_a_split_has_its_own_texts_and_the_whole_corpus_s_layers(tmp_path, format):
+    for split, arguments in (("train", [{"role": "Payer", "text": "Acme"}]), ("dev", [])):
+        marked = [{"mentions": [{"text": "payout", "arguments": arguments}]}]
+        doc = from_dict(VOCAB, {"id": split, "text": TEXT, "events": marked})
+        write_examples([doc], tmp_path / f"{split}.json", format)
+    (doc,), _ = read(format, tmp_path, split="dev")
+    assert doc._.eventcoref.meta["id"] == "dev"
+    assert "event_arguments" in doc._.eventcoref.meta["layers"]
+
+
 def test_a_span_inside_a_word_is_pointed_out(tmp_path):
     with pytest.warns(UserWarning, match="inside a word, as 'ivid' in .*record 1"):
         read("doccano", saved(tmp_path, {"text": "A dividend.", "label": [[3, 7, "Dividend"]]}))

@@ -1,5 +1,6 @@
 """What the caller knows of the speakers overrules the linker: "I" is whoever has the turn."""
 
+from functools import cached_property
 from typing import cast
 
 import numpy as np
@@ -43,16 +44,16 @@ class Speakers:
 
     def with_pairs(self, first: Ints, second: Ints) -> tuple[Ints, Ints]:
         """The candidate pairs, and each speaker's mention with the one before, however far."""
-        later = np.flatnonzero(self._last() >= 0)
+        later = np.flatnonzero(self._last >= 0)
         if not len(later):
             return first, second
         size = len(self._who)
-        codes = np.union1d(second * size + first, later * size + self._last()[later])
+        codes = np.union1d(second * size + first, later * size + self._last[later])
         return codes % size, codes // size
 
     def choose(self, first: Ints, second: Ints, chosen: Floats) -> Floats:
         """A speaker's mention takes the last one as its antecedent. A first "I" takes none."""
-        last = self._last()[second]
+        last = self._last[second]
         chosen = np.where(self._is_self[second] | self._differ(first, second), 0, chosen)
         return np.where(last >= 0, first == last, chosen).astype(np.float32)
 
@@ -64,6 +65,7 @@ class Speakers:
         one, other = self._who[first], self._who[second]
         return np.asarray((one > 0) & (other > 0) & (one != other))
 
+    @cached_property
     def _last(self) -> Ints:
         """For each mention, the latest earlier one of its speaker, or -1."""
         rows = np.flatnonzero(self._who)

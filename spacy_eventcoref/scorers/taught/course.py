@@ -41,7 +41,7 @@ class Course:
 
     @property
     def roles(self) -> list[str]:
-        return sorted({role for roles in self.subtype_roles.values() for role in roles})
+        return role_columns(self.subtype_roles)
 
     def trigger_chances(self, text: Text) -> tuple[Ints, Floats]:
         """The candidate words, and each one's probabilities."""
@@ -93,9 +93,14 @@ class Courses(SharedPart):
         return [Course.from_state(state) for state in saved["courses"]]
 
 
+def role_columns(subtype_roles: Mapping[str, list[str]]) -> list[str]:
+    """All the roles, in the order of the classifier's columns."""
+    return sorted({role for own in subtype_roles.values() for role in own})
+
+
 def offered_roles(subtype_roles: Mapping[str, list[str]], subtypes: list[str]) -> Bools:
     """For each of the subtypes, which of all the roles, in their order, it takes."""
-    roles = sorted({role for own in subtype_roles.values() for role in own})
+    roles = role_columns(subtype_roles)
     offered = [[role in subtype_roles[subtype] for role in roles] for subtype in subtypes]
     return np.array(offered, dtype=bool).reshape(len(subtypes), len(roles))
 

@@ -25,7 +25,7 @@ from ...pipeline.finding import layer_components
 from ...scorers.classic.learners.rows import Rows
 from ...scorers.network.scorer import NetworkScorer
 from ...scorers.network.words import NetworkReading
-from ...scorers.taught.course import offered_roles
+from ...scorers.taught.course import offered_roles, role_columns
 from ...scorers.taught.features import Text
 from ...scorers.taught.general import GeneralEncoder
 from .regression import ALWAYS_TRAINING, FOLDS, Choices
@@ -116,7 +116,7 @@ class Marked:
         same = (reading.entities.starts == start) & (reading.entities.ends == end)
         return int(next(iter(reading.entities.heads[same]), span_head(reading.doc, start, end)))
 
-    @property
+    @cached_property
     def _plain(self) -> Plain:
         return Plain.of(self.item.doc)
 
@@ -166,7 +166,7 @@ def role_choices(
     examples: Sequence[Marked], subtype_roles: dict[str, list[str]]
 ) -> tuple[Choices, list[str]] | None:
     """With each row's subtype. An example that marks no argument teaches no role."""
-    roles = sorted({role for own in subtype_roles.values() for role in own})
+    roles = role_columns(subtype_roles)
     parts, subtypes = [], []
     for example, folds in zip(examples, folds_of(examples), strict=True):
         labels = example.triggers.best_labels()
