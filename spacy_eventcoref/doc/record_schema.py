@@ -133,7 +133,6 @@ class Meta(JsonObject):
     layers: list[Layer] | None = None
     partial_layers: list[Layer] = []
     sentences: list[Range] = []
-    subtypes: list[str] = []
     headline: Range | None = None
     incidents: dict[str, str | int] = {}
 

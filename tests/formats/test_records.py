@@ -116,3 +116,8 @@ def test_records_as_other_tools_save_them(tmp_path):
     (doc,), _ = read("jsonl", write(tmp_path, files))
     assert events(doc) == [["The", "cafe\u0301"]]
     assert doc._.eventcoref.events[0].subtype == "Fire"
+
+
+def test_subtypes_in_meta_may_be_the_caller_s_own():
+    saved = record({"text": "hurt"}, format_version=1, meta={"subtypes": {"desk": 2}})
+    assert from_dict(VOCAB, saved)._.eventcoref.meta["subtypes"] == {"desk": 2}

@@ -196,6 +196,7 @@ def test_corrections_of_suggestions_add_to_the_earlier_examples(taught, folder, 
         ([example("He died.", "Life.Die", "died")], "has Life.Die already"),
         ([example("It fell.", "", "fell")], "Example 1: the event 'fell' has no \"subtype\""),
         ([{"text": "Calm.", "entities": []}], "does not mark events"),
+        ([{"text": "Calm.", "events": [], "meta": {"subtypes": "Fall"}}], "Example 1: meta.* List"),
         ([example("It fell.", "Fall", "rose")], "Example 1, events.* not in the text"),
     ],
 )

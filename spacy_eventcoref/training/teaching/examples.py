@@ -38,6 +38,12 @@ def as_docs(examples: Examples, vocab: Vocab) -> list[Doc]:
                 f'{name} does not mark events. Give it "events", as [] if it has none, and list '
                 '"event_triggers" in any "layers".'
             )
+        searched: object = read_meta(doc).get("subtypes", [])
+        if not (isinstance(searched, list | tuple) and all(isinstance(x, str) for x in searched)):
+            raise InputError(
+                f'{name}: meta["subtypes"] is {searched!r:.40}. List the names of the subtypes '
+                "that the text was searched for, or leave it out."
+            )
         for trigger in read_annotation(doc).triggers:
             if not trigger.label:
                 words = doc[trigger.start : trigger.end].text
