@@ -18,7 +18,17 @@ LONGEST_REACH = 600
 _PIECE = re.compile(r"(?P<open>[{<])|\|(?P<tag>[^{}<>|]*)(?P<close>[}>])|(?P<letter>\S)")
 _ARGUMENT = re.compile(r"([A-Z][a-z]+)(\++|-+)(\S+)")
 _PLAIN = str.maketrans("‘’“”", "''\"\"")
-_PRONOUN = re.compile(r"\b(?:I|(?i:he|she|they|we|his|her|their|our|its|him|them|my|me))\b")
+_ALIKE = _PLAIN | {
+    code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "＜＞｛｜｝"
+}
+_PRONOUN = re.compile(
+    r"\b(?:I|(?i:he|she|they|we|his|her|their|our|its|him|them|my|me))\b"
+    r"|(?<![其吉自])[他她我][们們]?(?![们們人国國方市省校县縣军軍])"
+)
+_CHINESE = re.compile("[\u4e00-\u9fff]")
+
+_Found = dict[int, tuple[int, int]]
+"""From where a filler's word starts to the filler."""
 
 
 class LabelError(ValueError):
@@ -46,7 +56,9 @@ def unmarked(inline: str) -> str:
 def stand_off(name: str, text: str, inline: str) -> dict[str, Any]:
     """The record of one article."""
     marks = sorted(_marks(text, inline), key=lambda mark: (mark.start, -mark.end))
-    events = [_event(text, mark) for mark in marks if mark.is_trigger]
+    # Chinese has no spaces to find a word by, so its fillers are found among the mentions.
+    mentions = marks if len(_CHINESE.findall(text)) > len(text) / 4 else None
+    events = [_event(text, mark, mentions) for mark in marks if mark.is_trigger]
     _check_events(text, events)
     return {
         "format_version": 1,
@@ -77,11 +89,11 @@ def _around(text: str, start: int, end: int) -> str:
 
 
 def _marks(text: str, inline: str) -> Iterator[Mark]:
-    """White space and the style of quotes may differ between the two; nothing else may."""
+    """White space, the style of quotes and the width of signs may differ; nothing else may."""
     letters = [match.start() for match in re.finditer(r"\S", text)]
-    expected, count = text.translate(_PLAIN), 0
+    expected, count = text.translate(_ALIKE), 0
     opened: list[tuple[str, int]] = []
-    for piece in _PIECE.finditer(inline.translate(_PLAIN)):
+    for piece in _PIECE.finditer(inline.translate(_ALIKE)):
         if piece["open"]:
             opened.append((piece["open"], count))
         elif piece["close"]:
@@ -118,7 +130,7 @@ def _entities(text: str, marks: list[Mark]) -> list[Any]:
     return [[ENTITY_TYPES[types[chain]], spans] for chain, spans in chains.items()]
 
 
-def _event(text: str, mark: Mark) -> dict[str, Any]:
+def _event(text: str, mark: Mark, mentions: list[Mark] | None) -> dict[str, Any]:
     name, *words = mark.tag.split() or [""]
     place = _around(text, mark.start, mark.end)
     if name not in SUBTYPES:
@@ -133,21 +145,40 @@ def _event(text: str, mark: Mark) -> dict[str, Any]:
             event |= {"realis": "other" if word == "neg" else word}
             event["negated"] |= word == "neg"
         elif (argument := _ARGUMENT.fullmatch(word)) and argument[1] in roles:
-            event["arguments"].append([argument[1], *_filler(text, mark, *argument.group(2, 3))])
+            role, signs, filler = argument.groups()
+            found = (
+                _words(text, filler) if mentions is None else _endings(text, filler, mentions, role)
+            )
+            event["arguments"].append([role, *_filler(text, mark, signs, filler, found)])
         else:
             raise LabelError(f"{word!r}: {name} takes {', '.join(roles)}: {place}")
     return event
 
 
-def _filler(text: str, trigger: Mark, signs: str, word: str) -> tuple[int, int]:
-    """`-he` is the nearest "he" before the trigger, `--he` the next, and `+he` the one after."""
+def _words(text: str, word: str) -> _Found:
     pattern = rf"(?<!\w){re.escape(word)}(?!\w)"
-    found = [match.span() for match in re.finditer(pattern, text.translate(_PLAIN))]
-    before = [(start, end) for start, end in reversed(found) if start < trigger.start]
-    after = [(start, end) for start, end in found if start > trigger.start]
-    for start, end in (before if signs[0] == "-" else after)[len(signs) - 1 :][:1]:
-        if abs(start - trigger.start) <= LONGEST_REACH:
-            return start, end
+    return {match.start(): match.span() for match in re.finditer(pattern, text.translate(_ALIKE))}
+
+
+def _endings(text: str, word: str, mentions: list[Mark], role: str) -> _Found:
+    """The shortest mention that ends with the word, wherever one does."""
+    alike = text.translate(_ALIKE)
+    fitting = [
+        mark
+        for mark in mentions
+        if alike.endswith(word, mark.start, mark.end)
+        and (mark.is_trigger if role == "Cause" else role == "Crime" or not mark.is_trigger)
+    ]
+    return {mark.end - len(word): (mark.start, mark.end) for mark in fitting}
+
+
+def _filler(text: str, trigger: Mark, signs: str, word: str, found: _Found) -> tuple[int, int]:
+    """`-he` is the nearest "he" before the trigger, `--he` the next, and `+he` the one after."""
+    before = sorted((place for place in found if place < trigger.start), reverse=True)
+    after = sorted(place for place in found if place > trigger.start)
+    for place in (before if signs[0] == "-" else after)[len(signs) - 1 :][:1]:
+        if abs(place - trigger.start) <= LONGEST_REACH:
+            return found[place]
     raise LabelError(f"no {signs}{word} near {_around(text, trigger.start, trigger.end)}")
 
 

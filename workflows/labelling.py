@@ -7,6 +7,7 @@ import re
 import sys
 from pathlib import Path
 
+from .chinese_texts import chinese_texts, english_side
 from .inline_labels import LabelError, doubts, plain, stand_off, unmarked
 from .news_texts import news_texts
 
@@ -52,12 +53,31 @@ def show_drafts(texts: dict[str, str], model: str, count: int) -> None:
         print(f"=== {name}\n{as_inline(docs[name])}\n")
 
 
+def show_english_side(texts: dict[str, str], names: list[str]) -> None:
+    """The events of the articles that these translate, but for those of the subtype Other."""
+    from .english_labels import read_labels
+
+    labels = read_labels("news") | read_labels("corrected")
+    for name in names:
+        print(f"=== {name}")
+        text = texts.get(english_side(name), "")
+        for event in labels.get(english_side(name), {}).get("events", ()):
+            words = [
+                event["subtype"].rpartition(".")[2],
+                *[f"#{event.get('chain')}"] * ("chain" in event),
+            ]
+            words += [f"{role}={text[start:end]}" for role, start, end in event["arguments"]]
+            if event["subtype"] != "Other":
+                print(f"{text[event['start'] : event['end']]}: {' '.join(words)}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=os.environ.get("EVENTCOREF_DATA", "downloads"))
     parser.add_argument("--texts", type=Path, help="JSONL with id and text, in place of the news.")
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("show").add_argument("ids", nargs="+")
+    commands.add_parser("english").add_argument("ids", nargs="+")
     drafting = commands.add_parser("draft")
     drafting.add_argument("ids", nargs="+")
     drafting.add_argument("--model", default="en_trf")
@@ -71,12 +91,15 @@ def main() -> None:
         texts = {record["id"]: record["text"] for record in records}
     else:
         texts = news_texts(arguments.data / "wikinews", arguments.data / "ntrex")
+        texts |= chinese_texts(lambda name: arguments.data / name)
     if arguments.command == "save":
         sys.exit(not save(texts, arguments.inline, arguments.labels))
     for name in sorted({*arguments.ids} - texts.keys()):
         sys.exit(f"No article has the id {name}.")
     if arguments.command == "draft":
         show_drafts({name: texts[name] for name in arguments.ids}, arguments.model, arguments.count)
+    elif arguments.command == "english":
+        show_english_side(texts, arguments.ids)
     else:
         for name in arguments.ids:
             print(f"=== {name}\n{plain(texts[name])}\n")

@@ -26,14 +26,19 @@ def news_texts(wikinews: Path, ntrex: Path) -> dict[str, str]:
         ) as file:
             for number, row in enumerate(csv.DictReader(file), start=1):
                 texts[f"wikinews-{year}-{number:03}"] = f"{row['title']}\n\n{row['text']}"
-    ids = (ntrex / "DOCUMENT_IDS.tsv").read_text(encoding="utf-8").split()
-    lines = (ntrex / "NTREX-128/newstest2019-src.eng.txt").read_text(encoding="utf-8")
+    for name, (headline, *body) in ntrex_sentences(ntrex, "src.eng").items():
+        texts[f"ntrex-{name}"] = f"{headline}\n\n{' '.join(body)}"
+    return texts | dict(_older_articles(next(wikinews.glob("tdg*"))))
+
+
+def ntrex_sentences(folder: Path, side: str) -> dict[str, list[str]]:
+    """Each article's sentences in one language. The first is its headline."""
+    ids = (folder / "DOCUMENT_IDS.tsv").read_text(encoding="utf-8").split()
+    lines = (folder / f"NTREX-128/newstest2019-{side}.txt").read_text(encoding="utf-8")
     sentences: dict[str, list[str]] = {}
     for name, line in zip(ids, lines.rstrip("\n").split("\n"), strict=True):
-        sentences.setdefault(f"ntrex-{name}", []).append(line)
-    for name, (headline, *body) in sentences.items():
-        texts[name] = f"{headline}\n\n{' '.join(body)}"
-    return texts | dict(_older_articles(next(wikinews.glob("tdg*"))))
+        sentences.setdefault(name, []).append(line)
+    return sentences
 
 
 def _older_articles(folder: Path) -> Iterator[tuple[str, str]]:
