@@ -254,12 +254,14 @@ def make_joint_mln(
 
 
 @Language.factory(
-    "eventcoref_sentences", assigns=["token.is_sent_start"], default_config={"max_tokens": 300}
+    "eventcoref_sentences",
+    assigns=["token.is_sent_start"],
+    default_config={"max_tokens": 300, "stops": ""},
 )
-def make_sentences(nlp: Language, name: str, max_tokens: int) -> Any:
+def make_sentences(nlp: Language, name: str, max_tokens: int, stops: str) -> Any:
     from .pipeline.sentences import LayoutSentences
 
-    return LayoutSentences(max_tokens=max_tokens)
+    return LayoutSentences(max_tokens=max_tokens, stops=stops)
 
 
 @Language.factory("eventcoref_tok2vec", assigns=["doc.tensor"])

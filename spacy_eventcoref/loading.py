@@ -1,6 +1,7 @@
-"""Load the shipped English model, or a pipeline of your own."""
+"""Load a shipped model, or a pipeline of your own."""
 
 from collections.abc import Iterable, Mapping
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Final, TypeAlias
 
@@ -18,7 +19,7 @@ from .pipeline.encoder import NetworkEncoder, TokenEncoder
 
 SHIPPED_FORMAT_VERSION: Final = 1
 SHIPPED: Final = Path(__file__).parent / "models"
-SHIPPED_NAMES: Final = ("en", "en_trf")
+SHIPPED_NAMES: Final = ("en", "en_trf", "zh")
 MANIFEST: Final = "manifest.json"
 
 _SPACY_OPTIONS = ("vocab", "disable", "enable", "exclude", "config")
@@ -31,9 +32,9 @@ _Names: TypeAlias = str | Iterable[str]
 
 
 def load(name: str | Path = "en", *, offline: bool = False, **options: Any) -> Language:
-    """Load "en" or "en_trf", the folder of a saved pipeline, or an installed pipeline package.
+    """Load "en", "en_trf" or "zh", a saved pipeline's folder, or an installed pipeline package.
 
-    The English model's base pipeline and encoder are downloaded once if they are not at hand.
+    A shipped model's base pipeline and encoder are downloaded once if they are not at hand.
     With `offline`, an error names the command to run instead. `options` are those of `spacy.load`,
     which calls this function for the name "spacy_eventcoref".
     """
@@ -43,10 +44,30 @@ def load(name: str | Path = "en", *, offline: bool = False, **options: Any) -> L
         return _load_shipped(SHIPPED / ("en" if name == __package__ else name), offline, **options)
     if not (Path(name, "config.cfg").is_file() or spacy.util.is_package(str(name))):
         raise ModelError(
-            f"There is no model {str(name)!r}. Give 'en', 'en_trf', the name of an installed "
-            "pipeline, or a folder that holds config.cfg."
+            f"There is no model {str(name)!r}. Give 'en', 'en_trf', 'zh', the name of an "
+            "installed pipeline, or a folder that holds config.cfg."
         )
     return _load_saved(Path(name) if Path(name).is_dir() else str(name), **options)
+
+
+def load_base(
+    name: str,
+    config: Mapping[str, Any] | None = None,
+    *,
+    offline: bool = False,
+    vocab: Vocab | bool = True,
+    exclude: Iterable[str] = (),
+) -> Language:
+    """One of spaCy's pipelines, which tokenizes and parses the plain text."""
+    if name.startswith("zh_") and find_spec("spacy_pkuseg") is None:
+        raise ModelError(
+            "The Chinese model needs its word segmenter. Run: pip install 'spacy-eventcoref[zh]'"
+        )
+    overrides = _READING_PLAIN_TEXT | dict_to_dot(dict(config or {}), for_overrides=True)
+    folder = base_pipeline(name, offline=offline)
+    return _load_saved(
+        folder, vocab=vocab, exclude=["senter", *exclude], config=dot_to_dict(overrides)
+    )
 
 
 def _load_saved(name: str | Path, **options: Any) -> Language:
@@ -78,11 +99,9 @@ def _load_shipped(
     disabled, enabled, excluded = (
         [x] if isinstance(x, str) else [*x] for x in (disable, enable, exclude)
     )
-    given = dict_to_dot(dict(config or {}), for_overrides=True)
-    overrides = dot_to_dict(_READING_PLAIN_TEXT | given)
+    overrides = dot_to_dict(dict_to_dot(dict(config or {}), for_overrides=True))
     ours = {name: overrides.get("components", {}).pop(name, {}) for name in manifest["components"]}
-    base = base_pipeline(manifest["base"], offline=offline)
-    nlp = _load_saved(base, vocab=vocab, exclude=["senter", *excluded], config=overrides)
+    nlp = load_base(manifest["base"], overrides, offline=offline, vocab=vocab, exclude=excluded)
     for name, saved in manifest["components"].items():
         if name not in excluded:
             _add(nlp, name, Config(saved).merge(ours[name]), folder / name, offline)

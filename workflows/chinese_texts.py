@@ -11,6 +11,7 @@ NTREX_SIDES = ("zho-CN", "zho-TW")
 """Two translations of the same articles, in simplified and in traditional characters."""
 
 _OPEN_ENDED = re.compile(r"[\w)）]$")
+_UNER_SENTENCE = re.compile(r"^# sent_id = batch-(.*)\n# text = (.*)\n((?:\d.*\n)+)", flags=re.M)
 
 
 def chinese_texts(folder_of: Callable[[str], Path]) -> dict[str, str]:
@@ -19,7 +20,7 @@ def chinese_texts(folder_of: Callable[[str], Path]) -> dict[str, str]:
         **dict(_ntrex(folder_of("ntrex"))),
         **dict(_gcdt(folder_of("gcdt-news"))),
         **dict(_fewfc(folder_of("fewfc"))),
-        **dict(_uner(folder_of("uner-chinese"))),
+        **{name: text for name, text, _ in uner_sentences(folder_of("uner-chinese"))},
     }
 
 
@@ -50,7 +51,17 @@ def _fewfc(folder: Path) -> Iterator[tuple[str, str]]:
             yield f"fewfc-{record['id'][:10]}", record["content"]
 
 
-def _uner(folder: Path) -> Iterator[tuple[str, str]]:
+def uner_sentences(folder: Path) -> Iterator[tuple[str, str, list[tuple[tuple[int, int], str]]]]:
+    """Each training sentence's id and text, and its names with their types."""
     listing = next(folder.glob("*-train.iob2")).read_text(encoding="utf-8")
-    for name, text in re.findall(r"^# sent_id = batch-(.*)\n# text = (.*)$", listing, flags=re.M):
-        yield f"uner-{name}", text
+    for name, text, rows in _UNER_SENTENCE.findall(listing):
+        names: list[tuple[tuple[int, int], str]] = []
+        end = 0
+        for _, word, tag, *_ in (row.split("\t") for row in rows.splitlines()):
+            start = text.index(word, end)
+            end = start + len(word)
+            if tag.startswith("I-"):
+                (start, _), _ = names.pop()
+            if tag != "O":
+                names.append(((start, end), tag[2:]))
+        yield f"uner-{name}", text, names

@@ -1,7 +1,7 @@
 """Join the public corpora and the model-labelled assets into the English model's training data."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,6 +31,28 @@ ENGLISH = (
 WRITTEN_DEV_EVERY = 12
 
 
+def built(vocab: Vocab, drafts: Iterable[Draft], source: str | None = None) -> Iterator[Doc]:
+    for draft in drafts:
+        draft.meta["source"] = source or draft.meta["source"]
+        yield build_doc(vocab, draft)
+        for note in (note for note in draft.notes if note.outcome != "repaired"):
+            typer.echo(f"{note.outcome}: {note.reason} ({note.place})", err=True)
+
+
+def write_split(path: Path, docs: Iterable[Doc], held_out: Container[str] = ()) -> None:
+    kept, tokens, dropped = [], Counter[str](), Counter[str]()
+    for doc in docs:
+        if doc.text in held_out:
+            dropped[read_meta(doc)["source"]] += 1
+        else:
+            kept.append(doc)
+            tokens[read_meta(doc)["source"]] += len(doc)
+    DocBin(docs=kept).to_disk(path)
+    for source, count in tokens.items():
+        overlap = f"; {dropped[source]} texts left out as held out" if dropped[source] else ""
+        typer.echo(f"{path.stem}, {source}: {count:,} tokens{overlap}", err=True)
+
+
 class Parts:
     """The converted corpora, and the news articles."""
 
@@ -50,11 +72,7 @@ class Parts:
         return (fully_labelled("news", self.texts[name], self.news[name]) for name in names)
 
     def built(self, drafts: Iterable[Draft], source: str | None = None) -> Iterator[Doc]:
-        for draft in drafts:
-            draft.meta["source"] = source or draft.meta["source"]
-            yield build_doc(self.vocab, draft)
-            for note in (note for note in draft.notes if note.outcome != "repaired"):
-                typer.echo(f"{note.outcome}: {note.reason} ({note.place})", err=True)
+        return built(self.vocab, drafts, source)
 
     def held_out_texts(self) -> Iterator[str]:
         """TimeSET has no training split, so its development split serves as one."""
@@ -147,17 +165,8 @@ def main(corpus: Path = Path("corpus"), downloads: Path = Path("downloads")) -> 
         "dev": dev_docs,
         "test": checking_docs,
     }.items():
-        docs, tokens, dropped = [], Counter[str](), Counter[str]()
-        for doc in build(parts):
-            if split in ("train", "unlabelled") and doc.text in held_out:
-                dropped[read_meta(doc)["source"]] += 1
-            else:
-                docs.append(doc)
-                tokens[read_meta(doc)["source"]] += len(doc)
-        DocBin(docs=docs).to_disk(corpus / f"en-{split}.spacy")
-        for source, count in tokens.items():
-            overlap = f"; {dropped[source]} texts left out as held out" if dropped[source] else ""
-            typer.echo(f"en-{split}, {source}: {count:,} tokens{overlap}", err=True)
+        is_learned = split in ("train", "unlabelled")
+        write_split(corpus / f"en-{split}.spacy", build(parts), held_out if is_learned else ())
 
 
 if __name__ == "__main__":

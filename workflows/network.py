@@ -25,7 +25,7 @@ from spacy_eventcoref.doc.layers import LAYERS
 from spacy_eventcoref.doc.state import read_meta
 from spacy_eventcoref.doc.unannotated import input_doc
 from spacy_eventcoref.formats.files import read_docs
-from spacy_eventcoref.hub import base_pipeline
+from spacy_eventcoref.loading import load_base
 from spacy_eventcoref.pipeline.component import working
 from spacy_eventcoref.scorers.network.scorer import NetworkScorer
 from spacy_eventcoref.training.network.calibration import calibrate
@@ -44,8 +44,9 @@ def _ontology(config: Path) -> Ontology:
 
 
 def _parser(config: Path) -> spacy.Language:
-    nlp = spacy.load(base_pipeline(load_config(config)["paths"]["base"]), exclude=["ner", "senter"])
-    nlp.add_pipe("eventcoref_sentences", first=True)
+    settings = load_config(config)
+    nlp = load_base(settings["paths"]["base"], exclude=["ner"])
+    nlp.add_pipe("eventcoref_sentences", first=True, config=settings.get("sentences", {}))
     return nlp
 
 
@@ -144,7 +145,7 @@ def _write_lessons(
 def train(
     config: Config,
     stage: Stage,
-    lessons: Annotated[Path, typer.Argument(exists=True)],
+    lessons: Annotated[list[Path], typer.Argument(exists=True, help="Folders.")],
     output: Annotated[Path, typer.Argument(help="The network's file.")],
     dev: Annotated[Path | None, typer.Option(exists=True, help="To calibrate on.")] = None,
     seed: int = 0,
@@ -158,7 +159,8 @@ def train(
     logging.getLogger("spacy").setLevel(logging.INFO)
     settings = load_config(config, interpolate=True)[stage]
     recipe = Recipe(**settings | {"design": Design(**settings["design"]), "seed": seed})
-    wanted = [lesson for lesson in read_lessons(lessons) if recipe.passes.get(lesson.source)]
+    read = (lesson for folder in lessons for lesson in read_lessons(folder))
+    wanted = [lesson for lesson in read if recipe.passes.get(lesson.source)]
     trainer = Trainer(recipe, wanted, _ontology(config))
     output.parent.mkdir(parents=True, exist_ok=True)
     if not trainer.train(output.with_suffix(".checkpoint"), deadline):

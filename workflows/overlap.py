@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterable
 
+from spacy_eventcoref.chinese import HAN, standard
+
+_WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
 _RUN = 10
 _ENOUGH_RUNS = 12
 """About one whole sentence. Fewer are a stock phrase or a short quotation."""
 
 
 def _runs(text: str) -> set[int]:
-    words = re.findall(r"[^\W_]+", text.lower())
+    words = _WORD.findall(standard(text).lower())
     return {hash(tuple(words[start : start + _RUN])) for start in range(len(words) - _RUN + 1)}
 
 

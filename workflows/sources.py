@@ -48,6 +48,7 @@ _GAP_FILES = tuple(f"gap-{split}.tsv" for split in ("development", "validation",
 _CASIE_SPLITS = tuple(f"data/preprocessing/casie/split1/{split}.txt" for split in SPLITS)
 _GENEVA_TRAIN = tuple(f"data/lr/lr1200/train-s{seed}.json" for seed in range(160, 165))
 _WIKIEVENTS_FILES = ("data/wikievents/dev.jsonl", "data/wikievents/coref/dev.jsonlines")
+_FEWFC = Corpus("fewfc", (Source("TimeBurningFish/FewFC", "ec6cac90", keep=("rearranged/*",)),))
 
 CORPORA: Final = {
     "casie": Corpus(
@@ -59,6 +60,7 @@ CORPORA: Final = {
     ),
     "cec": Corpus("cec", (Source("shijiebei2009/CEC-Corpus", "3779039d", keep=("CEC/*",)),)),
     "ecbplus": Corpus("ecbplus", (Source("cltl/ecbPlus", "3aa071e1", keep=("ECB+_LREC2014/*",)),)),
+    "fewfc": _FEWFC,
     "gap": Corpus(
         "gap", (Source("google-research-datasets/gap-coreference", "83135f26", _GAP_FILES),)
     ),
@@ -110,16 +112,33 @@ CORPORA: Final = {
 _OLDER_WIKINEWS = Source(
     "Jryao/temporal_dependency_graphs_crowdsourcing", "8eac7a18", keep=("tdg_data/*",)
 )
-_NTREX_FILES = ("DOCUMENT_IDS.tsv", "NTREX-128/newstest2019-src.eng.txt")
+_NTREX_FILES = (
+    "DOCUMENT_IDS.tsv",
+    *(f"NTREX-128/newstest2019-{side}.txt" for side in ("src.eng", "ref.zho-CN", "ref.zho-TW")),
+)
+_NTREX = Corpus("ntrex", (Source("MicrosoftTranslator/NTREX", "8561f6a6", _NTREX_FILES),))
 
 NEWS_TEXTS: Final = (
     Corpus(
         "wikinews",
         (Source("vanatteveldt/wikinews", "34725417", keep=("data/*",)), _OLDER_WIKINEWS),
     ),
-    Corpus("ntrex", (Source("MicrosoftTranslator/NTREX", "8561f6a6", _NTREX_FILES),)),
+    _NTREX,
 )
 """Articles without labels of their own; see `news_texts`."""
+
+CHINESE_TEXTS: Final = (
+    _NTREX,
+    _FEWFC,
+    Corpus(
+        "gcdt-news", (Source("logan-siyao-peng/GCDT", "6846a7e2", keep=("*xml/*gcdt_news_*.xml",)),)
+    ),
+    Corpus(
+        "uner-chinese",
+        (Source("UniversalNER/UNER_Chinese-GSDSIMP", "1f030759", ("zh_gsdsimp-ud-train.iob2",)),),
+    ),
+)
+"""See `chinese_texts`."""
 
 
 def locate(corpus: Corpus, downloads: Path) -> Path:

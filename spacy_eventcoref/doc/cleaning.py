@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..arrays import Ints
+from ..chinese import HAN, standard
 from .line_breaks import layout_breaks
 
 # Soft hyphens, zero-width spaces, word joiners, byte order marks, NUL padding, DOS's end-of-file
@@ -16,6 +17,8 @@ _INVISIBLE = re.compile(r"[\xad\u200b\u2060\ufeff\x00\x1a]+|\x1b\[[\d;]*m")
 _LONG_PUNCTUATION = re.compile(r"(?:[^\w\s]|_){100}(?=\S)")
 _NON_ASCII_RUN = re.compile(r"[\x00-\x7f]?[^\x00-\x7f]+")
 _UNUSUAL_SPACE = re.compile(r"\s{2,}|[^\S ]|\A | \Z")
+# Between Chinese characters a space parts the clauses of a headline. Elsewhere it is a habit.
+_IDLE_SPACE = re.compile(rf" (?<![{HAN}] (?=[{HAN}]))(?<![!-~] (?=[!-~]))")
 
 
 @dataclass(frozen=True)
@@ -41,14 +44,19 @@ class CleanText:
         return CleanText("".join(pieces), self.starts[first], self.ends[last])
 
 
-def clean(text: str) -> CleanText:
-    """Composed accents, single spaces, and a blank line wherever the layout ends a sentence."""
+def clean(text: str, lang: str = "") -> CleanText:
+    """Composed accents, single spaces, and a blank line wherever the layout ends a sentence.
+
+    Chinese also gets its standard spelling.
+    """
     found = CleanText(text, np.arange(len(text)), np.arange(len(text)) + 1)
     found = found.replace(_INVISIBLE, lambda match: "")
     if not unicodedata.is_normalized("NFC", found.text):
         found = found.edit(_compositions(found.text))
     breaks = layout_breaks(found.text)
     found = found.replace(_UNUSUAL_SPACE, lambda match: _plain_space(match, breaks))
+    if lang == "zh":
+        return replace(found, text=standard(found.text)).replace(_IDLE_SPACE, lambda match: "")
     # spaCy's tokenizer takes quadratic time over punctuation that no space interrupts.
     return found.replace(_LONG_PUNCTUATION, lambda match: f"{match[0]} ")
 

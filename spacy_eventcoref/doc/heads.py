@@ -6,11 +6,14 @@ from .layers import Mention
 
 
 def span_head(doc: Doc, start: int, end: int) -> int:
-    """The word nearest the root of the parse; without a parse, the last word."""
+    """The word nearest the root of the parse; without a parse, the last word.
+
+    A Chinese phrase ends in its head, which is surer than its parse.
+    """
     words = [token for token in doc[start:end] if not (token.is_space or token.is_punct)]
     if len(words) < 2:
         return words[0].i if words else start
-    if not words[0].dep:
+    if not words[0].dep or doc.lang_ == "zh":
         return words[-1].i
     # A span that starts with "has" or "to" is headed by its content word.
     content = [token for token in words if token.pos_ not in ("AUX", "ADP", "DET", "PART")]

@@ -123,7 +123,7 @@ def spread_attributes(doc: Doc, spaced: Doc, places: Ints, tags: Sequence[str] =
 
 def _lay_out(doc: Doc, stamp: int) -> _Layout:
     text = doc.text
-    cleaned = clean(text)
+    cleaned = clean(text, doc.lang_)
     words: list[str] = []
     spaces: list[bool] = []
     sources: list[int] = []
@@ -153,7 +153,9 @@ def _twin(doc: Doc, layout: _Layout) -> Doc:
     for token in np.flatnonzero(twin.to_array("ORTH") != doc.to_array("ORTH")[sources]).tolist():
         word, source = twin[token], doc[sources[token]]
         for name, value in (("NORM", source.norm_), ("LEMMA", source.lemma_)):
-            if value:
+            if name == "NORM" and source.norm == source.lex.norm:
+                columns[name][token] = word.lex.norm
+            elif value:
                 plain = word.text if word.is_space else clean(value).text
                 columns[name][token] = doc.vocab.strings.add(plain)
     if doc.has_annotation("DEP"):

@@ -23,6 +23,7 @@ FORMATS: Final = {
     "doccano": Format(),
     "ecbplus": Format(),
     "ere": Format(),
+    "fewfc": Format(lang="zh"),
     "gap": Format(),
     "geneva": Format(),
     "gum": Format(),

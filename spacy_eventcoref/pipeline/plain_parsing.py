@@ -33,8 +33,12 @@ class PlainTokenizer(Tokenizer):  # type: ignore[misc]
         return cut_doc(self.vocab, text, tokens).from_array(["NORM"], column)
 
 
-def plain_tokenizer() -> Callable[[Language], Tokenizer]:
-    def make(nlp: Language) -> Tokenizer:
+def plain_tokenizer() -> Callable[[Language], Any]:
+    def make(nlp: Language) -> Any:
+        if nlp.lang == "zh":
+            from .segmenting import PlainSegmenter
+
+            return PlainSegmenter(nlp.vocab)
         _, rules, *_ = create_tokenizer()(nlp).__reduce__()
         return PlainTokenizer(*rules)
 

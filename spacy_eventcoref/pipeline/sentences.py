@@ -9,16 +9,20 @@ from ..doc.plain import Plain
 from ..doc.state import read_meta
 from ..doc.turns import read_turns
 
+_CLOSERS = ("”", "’", "）", "》", "】")
+_COMMAS = ("，", "、", "；")
+
 
 @dataclass(kw_only=True)
 class LayoutSentences:
     """Tells the parser where the layout of a text, or a new turn, ends a sentence.
 
     A run of `max_tokens` without a full stop is broken too, which bounds the work on an endless
-    sentence.
+    sentence. With `stops`, those characters end a sentence too, and the parser ends none.
     """
 
     max_tokens: int = 300
+    stops: str = ""
 
     def __call__(self, doc: Doc) -> Doc:
         if doc.has_annotation("DEP") or doc.has_annotation("SENT_START", require_complete=True):
@@ -26,6 +30,8 @@ class LayoutSentences:
         plain = Plain.of(doc)
         turns = {plain.offset(turn.start) for turn in read_turns(read_meta(doc))}
         self._mark(plain.doc, layout_breaks(plain.doc.text), turns)
+        if self.stops:
+            self._mark_stops(plain.doc)
         plain.give_back()
         return doc
 
@@ -43,3 +49,15 @@ class LayoutSentences:
             elif token.idx in breaks and following.is_sent_start is None:
                 # The parser tends to end a headline's sentence one word late.
                 following.is_sent_start = False
+
+    def _mark_stops(self, doc: Doc) -> None:
+        has_ended, is_quoted = False, False
+        for token in doc:
+            # A straight mark closes a quotation only if one is open.
+            closes = token.text in _CLOSERS or (token.text == '"' and is_quoted)
+            is_quoted = (is_quoted != (token.text == '"')) and token.text != "”"
+            is_quoted = (is_quoted or token.text == "“") and not token.is_space
+            is_stop = all(character in self.stops for character in token.text)
+            opens = has_ended and not (closes or is_stop or token.is_space or token.text in _COMMAS)
+            token.is_sent_start = bool(token.is_sent_start or opens)
+            has_ended = is_stop or (has_ended and (closes or token.is_space))

@@ -9,6 +9,7 @@ from math import ceil
 import numpy as np
 
 from ...arrays import Ints, group_starts
+from ...chinese import HAN
 from .words import Words
 
 _REMEMBERED_WORDS = 30_000
@@ -16,6 +17,7 @@ _LONGEST_WORD = 12
 # Spacing is told from the words, so that a pretokenized text reads like a raw one.
 _JOINS_THE_LAST = re.compile(r"[.,;:!?%)\]-]+|'(s|re|ve|ll|d|m)?|n't", re.IGNORECASE)
 _JOINS_THE_NEXT = frozenset("([$£€-")
+_UNSPACED = re.compile(f"[{HAN}\u3000-\u303f\uff00-\uffef]")
 
 
 @dataclass(frozen=True)
@@ -33,10 +35,15 @@ class Pieces:
 class Splitter:
     def __init__(self, tokenizer: bytes, window: int) -> None:
         from tokenizers import Tokenizer
+        from tokenizers.models import Unigram
+        from tokenizers.pre_tokenizers import Metaspace
 
         self._tokenizer, self._window = Tokenizer.from_buffer(tokenizer), window
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
+        if isinstance(self._tokenizer.model, Unigram):
+            # It would take every word to follow a space.
+            self._tokenizer.pre_tokenizer = Metaspace(prepend_scheme="never")
         # A text that spells out a marker is still text.
         self._tokenizer.encode_special_tokens = True
         self._opener, self._closer = self._tokenizer.encode("").ids
@@ -70,6 +77,7 @@ class Splitter:
                     tokens.append(tokens[-1])
                 ending = last + text if last == "'" and text.isalpha() else text
                 joins = last in _JOINS_THE_NEXT or _JOINS_THE_LAST.fullmatch(ending)
+                joins = joins or _UNSPACED.search(last[-1:] + text[0])
                 pieces = self._split(text if joins else f" {text}")
                 ids += pieces
                 tokens += [token] * len(pieces)

@@ -26,6 +26,7 @@ from ..classic.features.words import (
 from ..classic.learners.rows import Rows, one_hot
 from ..classic.modality import MODALITIES
 from ..classic.parts import Spans
+from . import chinese
 from .head import Question
 from .words import ParsedTable
 
@@ -33,6 +34,8 @@ EVENT_ROLES: Final = ("Cause", "Crime")
 """The roles that a trigger can fill."""
 
 _REACH: Final[dict[MentionLayer, int]] = {"entity_mentions": 4, "event_triggers": 2}
+_CHINESE_REACH: Final[dict[MentionLayer, int]] = {"entity_mentions": 14, "event_triggers": 2}
+"""Its phrases grow to the left only, and their parse is often wrong."""
 _FILLERS_A_SIDE = 18
 
 candidate_words = WordCandidates(skip=[])
@@ -59,11 +62,16 @@ def ask_modality(reading: Reading, heads: Ints) -> Question:
 
 def ask_bounds(reading: Reading, layer: MentionLayer, anchors: Ints) -> tuple[Question, Ints]:
     """For each anchor, its phrase's first word and then its last. Also gives each option's word."""
-    table = reading.tokens
+    table = cast(ParsedTable, reading.tokens)
     # The conjunction anchors "A and B", whose words hang under A.
     is_conjunction = is_among(table.dep, "cc")[anchors] & (table.head[anchors] >= 0)
     roots = np.where(is_conjunction, table.head[anchors], anchors)
-    groups, words = boundary_candidates(table, roots, _REACH[layer])
+    reach = (_CHINESE_REACH if table.is_chinese else _REACH)[layer]
+    groups, words = boundary_candidates(table, roots, reach)
+    if table.is_chinese:
+        # Only a conjunction has the end of its phrase far ahead.
+        is_near = (words <= anchors[groups // 2] + 1) | is_conjunction[groups // 2]
+        groups, words = groups[is_near], words[is_near]
     rows = boundary_features(table, roots, groups, words)
     rows.pointers[:, 0] = anchors[groups // 2]
     options = _options(groups, words, 2 * len(anchors))
@@ -80,22 +88,29 @@ def ask_roles(
     takes_events = np.asarray(offered[:, 1:][:, np.isin(roles, EVENT_ROLES)].any(axis=1))
     fillers, trigger_rows, filler_rows = _fillers(reading, triggers, takes_events)
     rows = RoleFeatures()(reading, triggers, fillers, trigger_rows, filler_rows)
-    return about_words(rows, offered[trigger_rows]), trigger_rows, fillers.heads[filler_rows]
+    table, words = cast(ParsedTable, reading.tokens), fillers.heads[filler_rows]
+    if table.is_chinese:
+        more = chinese.role_features(table, reading.entities, triggers.heads[trigger_rows], words)
+        rows = replace(rows, sparse=np.hstack([rows.sparse, more]))
+    return about_words(rows, offered[trigger_rows]), trigger_rows, words
 
 
 def ask_links(
     reading: Reading, layer: ChainLayer, first: Ints, second: Ints
 ) -> tuple[Question, Ints]:
     """The antecedent of each mention in `second`. Also gives each option's mention."""
-    mentions = reading.mentions(MENTIONS_OF[layer])
+    mentions, table = reading.mentions(MENTIONS_OF[layer]), cast(ParsedTable, reading.tokens)
     if layer == "entity_coref":
         rows = EntityPairFeatures()(reading, mentions, first, second)
-        more = _agreement(cast(ParsedTable, reading.tokens), mentions, first, second)
+        more = _agreement(table, mentions, first, second)
         sparse, dense = np.hstack([rows.sparse, more.sparse]), np.hstack([rows.dense, more.dense])
         rows = replace(rows, sparse=sparse, dense=dense)
         items = np.column_stack([mentions.heads, mentions.starts, mentions.ends - 1])
     else:
         rows, items = EventPairFeatures()(reading, mentions, first, second), mentions.heads[:, None]
+    if table.is_chinese:
+        alike = chinese.link_features(table, mentions, first, second)
+        rows = replace(rows, sparse=np.hstack([rows.sparse, alike]))
     anaphors, groups = np.unique(second, return_inverse=True)
     options = _options(groups, first, len(anaphors))
     used, pointers = np.unique(np.column_stack([first, second]), return_inverse=True)
@@ -142,6 +157,8 @@ def _fillers(
 def nominal_words(table: TokenTable) -> Bools:
     is_nominal = is_among(table.pos, "NOUN", "PROPN", "PRON", "NUM")
     is_nominal &= ~(is_among(table.dep, "compound") & is_among(table.pos, "PROPN", "NUM"))
+    if table.doc.lang_ == "zh":
+        is_nominal &= ~is_among(table.dep, "compound", "compound:nn", "mark:clf")
     return is_nominal & ~is_among(table.dep, "nummod")
 
 

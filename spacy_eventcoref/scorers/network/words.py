@@ -4,18 +4,26 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from spacy.tokens import Doc
 
 from ...arrays import Floats, Hashes, Ints
 from ...doc.plain_reading import PlainReading
 from ...doc.speakers import Speech
 from ...doc.tokens import TokenTable
 from ..classic.features.columns import Columns
+from .chinese import in_english_terms
 
 _PLAIN = str.maketrans("‘’“”", "''\"\"")
 
 
 class ParsedTable(TokenTable):
     """A token table that holds nothing of an encoder's, so that teacher and student share it."""
+
+    def __init__(self, doc: Doc) -> None:
+        super().__init__(doc)
+        self.is_chinese = doc.lang_ == "zh"
+        if self.is_chinese:
+            self.dep = in_english_terms(self.dep)
 
     @cached_property
     def vectors(self) -> Floats:
@@ -45,6 +53,9 @@ class Words:
     def of(cls, table: ParsedTable) -> "Words":
         texts = [token.text.strip().translate(_PLAIN) for token in table.doc]
         case = np.array([text[:1].isupper() + text.isupper() for text in texts], dtype=np.int64)
+        if table.is_chinese:
+            # The pieces do not show the space that parts a headline's clauses.
+            case[1:][table.doc.to_array("SPACY")[:-1] > 0] = 3
         columns = Columns(table.size)
         columns.category("case", case, np.diff(table.sentence[:-1], prepend=-1))
         columns.category("tag", table.tag[:-1])

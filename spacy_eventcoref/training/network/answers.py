@@ -33,10 +33,12 @@ def gold_anchors(
 ) -> dict[int, Mention]:
     """A word anchors the shortest mention that it heads. "A and B" is left the conjunction."""
     free, anchored = set(words.tolist()), {}
-    is_conjunction = is_among(reading.tokens.dep, "cc")
+    is_conjunction, is_chinese = is_among(reading.tokens.dep, "cc"), item.doc.lang_ == "zh"
     heads = zip(item.gold.mentions(layer), item.gold_heads(layer).tolist(), strict=True)
     for mention, head in sorted(heads, key=lambda pair: pair[0].end - pair[0].start):
-        others = [word for word in range(head, mention.end) if is_conjunction[word]]
+        # In Chinese the last conjunct is the head.
+        beside = range(head, mention.start, -1) if is_chinese else range(head, mention.end)
+        others = [word for word in beside if is_conjunction[word]]
         if head not in words:
             others = list(reversed(range(mention.start, mention.end)))
         for word in [word for word in (head, *others) if word in free][:1]:

@@ -78,8 +78,11 @@ class _Graph:
         return self.normalise(f"{name}.output.LayerNorm", states, change)
 
 
-def to_onnx(bert: Bert) -> bytes:
-    """The graph takes one window, as `ids` and `marks`. The encoder must have no adapters."""
+def to_onnx(bert: Bert, pieces: list[int] | None = None) -> bytes:
+    """The graph takes one window, as `ids` and `marks`. The encoder must have no adapters.
+
+    With `pieces`, it knows only those, numbered in that order.
+    """
     weights = {name: tensor.detach().cpu().numpy() for name, tensor in bert.weights.items()}
     graph, design = _Graph(weights, bert.epsilon), bert.design
     positions = weights["embeddings.position_embeddings.weight"][bert.first_position :]
@@ -88,7 +91,8 @@ def to_onnx(bert: Bert) -> bytes:
     )
     length = graph.apply("Shape", "ids", start=1)
     placed = graph.apply("Slice", graph.constant(positions), graph.constant(np.array([0])), length)
-    states = graph.look_up(weights["embeddings.word_embeddings.weight"], "ids")
+    embeddings = weights["embeddings.word_embeddings.weight"]
+    states = graph.look_up(embeddings if pieces is None else embeddings[pieces], "ids")
     states = graph.normalise("embeddings.LayerNorm", states, placed)
     for number in range(design.layers):
         if number == design.frozen:

@@ -23,6 +23,7 @@ from ...scorers.network.pieces import Splitter
 from .heads import SIZES, Training, commonest, first_weights, loss
 from .lessons import Lesson
 from .preparing import Ontology
+from .pruning import pruned
 from .quantizing import to_onnx
 
 logger = logging.getLogger("spacy")
@@ -47,6 +48,8 @@ class Recipe:
     share_pieces: int = 500
     shares: int = 1
     """A step's shares each get a thread, which is faster than dividing a small product."""
+    most_pieces: int = 0
+    """The size to which a student's vocabulary is cut. With 0, it stays whole."""
     seed: int = 0
 
 
@@ -112,7 +115,11 @@ class Trainer:
         if design.rank:
             encoder["trained"] = _arrays({name: self.bert.weights[name] for name in self.trained})
         else:
-            encoder |= {"onnx": to_onnx(self.bert), "tokenizer": tokenizer_of(design.repo)}
+            tokenizer, kept = tokenizer_of(design.repo), None
+            if self.recipe.most_pieces:
+                seen = {piece for own in self.pieces for piece in own.ids.tolist()}
+                tokenizer, kept = pruned(tokenizer, seen, self.recipe.most_pieces)
+            encoder |= {"onnx": to_onnx(self.bert, kept), "tokenizer": tokenizer}
         heads = {
             name: {"features": self.vocabularies[name].hashes, "weights": _arrays(weights)}
             for name, weights in self.heads.items()
