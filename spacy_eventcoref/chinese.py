@@ -1,7 +1,7 @@
 """One spelling for Chinese, whichever characters and widths a text uses. No offset changes."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Final
 
 HAN: Final = "\u3007\u3400-\u9fff\uf900-\ufaff"
@@ -17,6 +17,17 @@ _PUNCTUATION: Final = re.compile(r"[;!?()]|(?<!\d)[,:]|,(?!\d{3}(?!\d))|:(?!\d)"
 
 def has_chinese(text: str) -> bool:
     return bool(_HAN_RUN.search(text))
+
+
+def is_chinese(text: str) -> bool:
+    """Whether a text is in Chinese, and does not just cite it."""
+    return not text.isascii() and sum(map(len, _HAN_RUN.findall(text))) > len(text) / 4
+
+
+@lru_cache(maxsize=2**14)
+def spelled(word: str) -> str:
+    """As the word lists have it: in lower case, or in the standard spelling."""
+    return "".join(standard(word).split()) if has_chinese(word) else word.lower()
 
 
 def standard(text: str) -> str:

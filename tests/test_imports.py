@@ -14,7 +14,7 @@ ROOT = Path(__file__).parents[1] / PACKAGE
 
 # A part may import only from the rows above its own.
 ROWS = [
-    {"arrays", "errors", "lazy"},
+    {"arrays", "chinese", "errors", "lazy"},
     {"cache", "values"},
     {"doc", "hub", "metrics", "mln"},
     {"formats"},

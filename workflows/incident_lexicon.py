@@ -11,25 +11,31 @@ from scipy.linalg import eigh
 from spacy.tokens import Doc
 
 from spacy_eventcoref.arrays import Floats, Ints, unit
-from spacy_eventcoref.hub import base_pipeline, encoder_file
+from spacy_eventcoref.hub import encoder_file
 from spacy_eventcoref.incidents.lexicon import Lexicon, folded
+from spacy_eventcoref.loading import load_base
+from spacy_eventcoref.scorers.network.encoder import tokenizer_of
 from spacy_eventcoref.scorers.onnx_encoder import OnnxEncoder
 
 ENCODER = "Xenova/all-MiniLM-L6-v2"
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 WIDTH = 64
+_BASES = {"en": "en_core_web_md", "zh": "zh_core_web_sm"}
 _RIDGE = 0.3
 _WORDS_AT_ONCE = 1000
 
 
-def build_lexicon(texts: Iterable[str], events: Iterable[list[str]]) -> Lexicon:
+def build_lexicon(texts: Iterable[str], events: Iterable[list[str]], lang: str = "en") -> Lexicon:
     """It has the words that two articles use. `events` has the heads of each event's triggers."""
-    nlp = spacy.load(base_pipeline("en_core_web_md"), exclude=["parser", "ner"])
+    nlp = load_base(_BASES[lang], exclude=["parser", "ner"])
     lemmas, in_lower_case, articles = defaultdict(Counter[str]), Counter[str](), []
     for doc in nlp.pipe(texts, batch_size=16):
         articles.append({folded(token.text) for token in doc} - {""})
         for token in doc:
             lemmas[folded(token.text)][folded(token.lemma_)] += 1
-            in_lower_case[folded(token.text)] += token.is_lower
+            in_lower_case[folded(token.text)] += (
+                token.is_lower if lang == "en" else token.pos_ != "PROPN"
+            )
     uses = Counter(word for article in articles for word in article)
     lemma_of = {word: own.most_common(1)[0][0] or word for word, own in lemmas.items()}
     kept = {word for word, count in uses.items() if count > 1}
@@ -41,7 +47,7 @@ def build_lexicon(texts: Iterable[str], events: Iterable[list[str]]) -> Lexicon:
     )
     calendar = parserinfo()
     is_plain = [
-        5 * in_lower_case[word] > lemmas[word].total()
+        (5 if lang == "en" else 2) * in_lower_case[word] > lemmas[word].total()
         or calendar.month(word) is not None
         or calendar.weekday(word) is not None
         or word == "i"
@@ -53,7 +59,7 @@ def build_lexicon(texts: Iterable[str], events: Iterable[list[str]]) -> Lexicon:
         np.array([counts[row] / len(articles) for row in rows.values()], dtype=np.float32),
         np.array(is_plain),
         _projected(
-            _encoded(nlp.vocab, words),
+            _encoded(nlp.vocab, words) if lang == "en" else _encoded_by_torch(words),
             [sorted({rows.get(folded(word), 0) for word in event} - {0}) for event in events],
         ),
     )
@@ -68,6 +74,25 @@ def _encoded(vocab: spacy.Vocab, words: list[str]) -> Floats:
     parts = [words[at : at + _WORDS_AT_ONCE] for at in range(1, len(words), _WORDS_AT_ONCE)]
     vectors = [encode(Doc(vocab, part, sent_starts=[True] * len(part))) for part in parts]
     return np.concatenate([np.zeros((1, encode.width), dtype=np.float32), *vectors])
+
+
+def _encoded_by_torch(words: list[str]) -> Floats:
+    """The same with the multilingual encoder, which has no ONNX file."""
+    import torch
+    from tokenizers import Tokenizer
+
+    from spacy_eventcoref.scorers.network.bert import Bert, Design
+
+    bert = Bert(Design(MULTILINGUAL_ENCODER, layers=12, window=32, frozen=12))
+    tokenizer = Tokenizer.from_buffer(tokenizer_of(MULTILINGUAL_ENCODER))
+    vectors = [np.zeros(bert.width, dtype=np.float32)]
+    for at in range(1, len(words), _WORDS_AT_ONCE):
+        pieces = [tokenizer.encode(word).ids for word in words[at : at + _WORDS_AT_ONCE]]
+        lengths = [*map(len, pieces)]
+        with torch.inference_mode():
+            states = bert.below(np.concatenate(pieces), lengths).split(lengths)
+        vectors += [own.mean(dim=0).cpu().numpy() for own in states]
+    return np.array(vectors)
 
 
 def _projected(vectors: Floats, events: list[list[int]]) -> Ints:

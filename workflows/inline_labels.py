@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from spacy_eventcoref.chinese import is_chinese
+
 from .news_texts import text_sha1
 
 ONTOLOGY = json.loads((Path(__file__).parents[1] / "assets/ontology/news.json").read_bytes())
@@ -25,7 +27,6 @@ _PRONOUN = re.compile(
     r"\b(?:I|(?i:he|she|they|we|his|her|their|our|its|him|them|my|me))\b"
     r"|(?<![其吉自])[他她我][们們]?(?![们們人国國方市省校县縣军軍])"
 )
-_CHINESE = re.compile("[\u4e00-\u9fff]")
 
 _Found = dict[int, tuple[int, int]]
 """From where a filler's word starts to the filler."""
@@ -57,7 +58,7 @@ def stand_off(name: str, text: str, inline: str) -> dict[str, Any]:
     """The record of one article."""
     marks = sorted(_marks(text, inline), key=lambda mark: (mark.start, -mark.end))
     # Chinese has no spaces to find a word by, so its fillers are found among the mentions.
-    mentions = marks if len(_CHINESE.findall(text)) > len(text) / 4 else None
+    mentions = marks if is_chinese(text) else None
     events = [_event(text, mark, mentions) for mark in marks if mark.is_trigger]
     _check_events(text, events)
     return {

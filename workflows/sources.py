@@ -131,7 +131,7 @@ CHINESE_TEXTS: Final = (
     _NTREX,
     _FEWFC,
     Corpus(
-        "gcdt-news", (Source("logan-siyao-peng/GCDT", "6846a7e2", keep=("*xml/*gcdt_news_*.xml",)),)
+        "gcdt-news", (Source("logan-siyao-peng/GCDT", "6846a7e2", keep=("data/xml/*_news_*",)),)
     ),
     Corpus(
         "uner-chinese",

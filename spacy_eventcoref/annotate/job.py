@@ -61,7 +61,7 @@ class Job:
     @classmethod
     def of(cls, model: str, format: str, *, offline: bool) -> "Job":
         config = Path(model, "config.cfg")
-        if model in ("en", "en_trf") or not config.is_file():
+        if model in ("en", "en_trf", "zh") or not config.is_file():
             return cls(model, 0, format, offline=offline)
         # A cluster's workers have working folders of their own.
         return cls(str(Path(model).resolve()), config.stat().st_mtime, format, offline=offline)

@@ -14,7 +14,7 @@ def _probability(value: float) -> float:
     return value
 
 
-Model = Annotated[str, Option(help="'en', 'en_trf', or the path of a trained pipeline.")]
+Model = Annotated[str, Option(help="'en', 'en_trf', 'zh', or the path of a trained pipeline.")]
 OutputPath = Annotated[
     Path | None,
     Option("--output", "-o", help="A file instead of stdout.", dir_okay=False, readable=False),

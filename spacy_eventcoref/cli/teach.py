@@ -19,7 +19,7 @@ def teach(
         ),
     ],
     output: Annotated[Path, typer.Argument(help="The folder for the taught pipeline.")],
-    model: Annotated[str, typer.Option(help="'en', 'en_trf', or a pipeline taught before.")] = "en",
+    model: Annotated[str, typer.Option(help="'en', 'en_trf', 'zh', or a taught pipeline.")] = "en",
     input_format: Annotated[
         options.ExampleFormat | None, typer.Option(help="By default the content tells.")
     ] = None,

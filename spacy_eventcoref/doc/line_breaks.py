@@ -4,8 +4,13 @@ import re
 from itertools import pairwise
 from typing import Final
 
-TURN: Final = re.compile(r"^[ \t]*(?:[A-Z][\w.'’-]* ){0,3}([A-Z][\w.'’-]*) ?:(?=\s)", flags=re.M)
-"""A transcript's line starts with a name and a colon."""
+from ..chinese import HAN
+
+TURN: Final = re.compile(
+    r"^[ \t]*(?:[A-Z][\w.'’-]* ){0,3}([A-Z][\w.'’-]*(?= ?:\s)|(?<=\n)[" + HAN + "]{2,5}(?=[:：]))",
+    flags=re.M,
+)
+"""A transcript's line starts with a name and a colon. So do Chinese headlines, which are none."""
 
 _SHORT_LINE = 0.75
 _WIDEST_WRAP = 120

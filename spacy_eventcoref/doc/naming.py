@@ -7,11 +7,13 @@ from typing import Final
 
 from spacy.tokens import Doc, Token
 
+from ..chinese import has_chinese, spelled
+from .chinese_names import is_chinese_name
 from .cleaning import clean
 from .groups import Groups
 from .heads import head_of
 from .layers import MENTIONS_OF, ChainLayer, Mention, Standing
-from .lexicon import FIRST_PERSON, THEY, WE
+from .lexicon import CHINESE_PRONOUNS, FIRST_PERSON, THEY, WE
 from .spacing import text_of, words_before, words_from
 
 SURE: Final = 0.85
@@ -23,6 +25,7 @@ _SINGULAR = frozenset(
         *FIRST_PERSON,
         *("he", "him", "his", "himself"),
         *("she", "her", "hers", "herself", "it", "its", "itself", "there"),
+        *("他", "她", "它", "其", "自己", "本人", "这里", "那里"),
     )
 )
 _ARTICLES = frozenset(("a", "an", "another", "some", "any", "this", "that", "these", "those"))
@@ -32,6 +35,8 @@ _HEADLINE_WORDS = 25
 
 
 def is_pronoun(head: Token) -> bool:
+    if has_chinese(head.text):
+        return spelled(head.text) in CHINESE_PRONOUNS
     return head.is_stop and not head.like_num and not (head.is_upper and len(head) > 1)
 
 
@@ -41,6 +46,10 @@ def find_names(doc: Doc, chain: Sequence[Mention]) -> set[str]:
     common_nouns = {head.text.rstrip("s") for head in heads if head.is_lower}
     names = set()
     for mention, head in zip(chain, heads, strict=True):
+        if has_chinese(head.text):
+            if is_chinese_name(doc[mention.start : mention.end], mention.label in PEOPLE):
+                names.add(mention.id)
+            continue
         opener = doc[mention.start].lower_
         # "The Swede" and "the President" describe a person, while "the Senate" is a name.
         describes = opener in _ARTICLES or (opener == "the" and mention.label in PEOPLE)
@@ -65,6 +74,9 @@ def main_mention(doc: Doc, chain: Sequence[Mention], names: Collection[str]) -> 
         length = sum(not word.is_space for word in doc[mention.start : mention.end])
         before = text_of(words_before(doc, head.i, 1))
         is_full = length > 1 and (not is_name or before[:1].isupper())
+        if is_name and has_chinese(head.text):
+            # 俄 is short for 俄罗斯.
+            is_full = length > 1 or len(head) > 1
         return (
             not is_pronoun(head),
             not head.like_num,
@@ -81,7 +93,7 @@ def main_mention(doc: Doc, chain: Sequence[Mention], names: Collection[str]) -> 
 
 def may_replace(head: Token, probability: float, *, by_name: bool) -> bool:
     """Whether an entity's main mention is shown for the mention with this head."""
-    word = head.lower_ if is_pronoun(head) else ""
+    word = spelled(head.text) if is_pronoun(head) else ""
     if word in WE:
         # Even a sure link only tells for whom the speaker speaks, not who is meant.
         return False

@@ -5,6 +5,8 @@ from typing import Final
 
 from spacy.tokens import Doc, Token
 
+from ..chinese import has_chinese, spelled
+from .chinese_names import is_title
 from .groups import Groups
 from .heads import head_of
 from .layers import Mention
@@ -19,6 +21,7 @@ from .views import Entity, read_entities
 
 _PLAIN: Final = frozenset(("i", "me", "he", "him", "she", "her", "it", "they", "them"))
 _POSSESSIVE: Final = frozenset(("my", "mine", "his", "hers", "its", "their", "theirs"))
+_CHINESE: Final = frozenset(("我", "他", "她", "它", "其", "他们", "她们", "它们"))
 _LONGEST_PARTICLE: Final = 3
 _GENITIVES: Final = ("'s", "’s", "'", "’")
 _AFTER_A_NAME: Final = {"'re": " are", "'ve": " have", "'ll": " will"}
@@ -45,9 +48,12 @@ class _Resolver:
             for span in entity.mentions:
                 word = span[0]
                 is_wanted = len(span) == 1 and word.lower_ in _PLAIN | _POSSESSIVE
-                is_wanted = is_wanted and is_pronoun(word) and not self._quoted[word.i]
+                is_wanted = (is_wanted and is_pronoun(word)) or spelled(span.text) in _CHINESE
+                is_wanted = is_wanted and not self._quoted[word.i]
                 if is_wanted and (name := self._name(entity, self._mentions[span.id_])):
                     yield word.i, self._in_place_of(word, name)
+                    # A host's tokenizer may part the characters of 他们.
+                    yield from ((rest.i, "") for rest in span[1:])
                     yield from _agreeing_verb(word)
 
     def _name(self, entity: Entity, pronoun: Mention) -> str | None:
@@ -63,6 +69,8 @@ class _Resolver:
         return name if name and self._namer.may_name(pronoun, main) else None
 
     def _in_place_of(self, pronoun: Token, name: str) -> str:
+        if has_chinese(pronoun.text):
+            return f"{name}的" if pronoun.text == "其" and pronoun.i in self._openers else name
         if self._is_possessive(pronoun):
             name += "'" if name.endswith("s") and pronoun.lower_.startswith("their") else "'s"
         if pronoun.text == "I":
@@ -97,6 +105,8 @@ def _bare_name(doc: Doc, main: Mention) -> str:
 
 def _describes(word: Token) -> bool:
     """Not the "van" or "bin" of a name."""
+    if has_chinese(word.text):
+        return is_title(word)
     return word.lower_ in TITLES or (word.is_lower and len(word) > _LONGEST_PARTICLE)
 
 

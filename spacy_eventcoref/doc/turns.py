@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Token
 
+from ..chinese import has_chinese, spelled
 from ..errors import EventCorefError
 from .lexicon import FIRST_PERSON, HONORIFICS, TITLES
 from .state import Meta
@@ -53,6 +54,8 @@ def is_first_person(word: Token) -> bool:
 
 def names_speaker(mention: str, speaker: str) -> bool:
     """Whether the words are the speaker's name, or a part of it, with or without a title."""
+    if has_chinese(speaker):
+        return spelled(mention).removesuffix("先生").removesuffix("女士").endswith(spelled(speaker))
     written, name = _words(mention), _words(speaker)
     if written[-1:] == ["s"]:
         written.pop()

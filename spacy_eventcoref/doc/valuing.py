@@ -10,11 +10,13 @@ from typing import Final
 
 from spacy.tokens import Doc, Span
 
+from ..chinese import has_chinese
 from ..values.clock import is_clock_alone, only_day
 from ..values.fillers import Value, qualified, quantity_value
 from ..values.resolving import resolve_date
 from ..values.spellings import dateline, read_moment
 from ..values.tense import Tense, tense_of
+from .chinese_valuing import chinese_date, chinese_quantity
 from .layers import Mention
 from .roles import is_money, is_place, is_time
 from .spacing import text_of, words_before, words_from
@@ -48,10 +50,16 @@ def time_of_writing(doc: Doc) -> dt.datetime | None:
 
 
 def value_of(role: str, span: Span, trigger: Mention) -> Value | None:
-    if is_time(role):
-        return _date(span, trigger)
     if is_place(role):
         return None
+    # A bare number is in the language of its trigger.
+    if has_chinese(span.text + span.doc[trigger.start : trigger.end].text):
+        if is_time(role):
+            written = time_of_writing(span.doc)
+            return chinese_date(span, trigger, written.date() if written else None)
+        return chinese_quantity(span, is_money=is_money(role))
+    if is_time(role):
+        return _date(span, trigger)
     bound = _BOUND_BEFORE.search(text_of(words_before(span.doc, span.start, 3)).lower())
     return quantity_value(f"{bound[0] if bound else ''} {span.text}", is_money=is_money(role))
 

@@ -1,5 +1,6 @@
 """What the linker knows of words: their lemmas, how common they are, and their vectors."""
 
+import re
 import unicodedata
 import zlib
 from collections.abc import Sequence
@@ -10,9 +11,12 @@ from typing import Final
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..chinese import has_chinese, spelled
 
 TERMS: Final = 2**22
 """A term is a lemma's row or, for an unknown word, a hash above the rows. Term 0 is no word."""
+
+_KIND_OF_PLACE: Final = re.compile("(?<=..)[省市县区镇乡村州]$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +28,10 @@ class Lexicon:
     shares: Floats
     """The share of news articles that have each lemma."""
     is_plain: Bools
-    """Whether a word is mostly written in lower case, or is a month or a weekday."""
+    """Whether a word is mostly written in lower case, or is a month or a weekday.
+
+    In Chinese, whether it is mostly no proper noun.
+    """
     vectors: Ints
 
     @cached_property
@@ -49,7 +56,9 @@ class Lexicon:
 
 @lru_cache(maxsize=2**16)
 def folded(word: str) -> str:
-    """Without case, accents or full stops. Empty if it is no word."""
+    """Without case, accents or full stops. Empty if it is no word. 芦山县 is 芦山."""
+    if has_chinese(word):
+        word = _KIND_OF_PLACE.sub("", spelled(word))
     letters = unicodedata.normalize("NFKD", word.casefold())
     return "".join(filter(str.isalnum, letters))
 

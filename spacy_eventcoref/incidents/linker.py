@@ -24,6 +24,7 @@ from .reports import Article
 
 LINKER_FORMAT_VERSION: Final = 1
 SHIPPED: Final = Path(__file__).parents[1] / "models" / "incidents" / "linker.msgpack"
+CHINESE_LEXICON: Final = SHIPPED.with_name("lexicon-zh.msgpack")
 
 _PAIRS_AT_ONCE: Final = 10_000
 _ONE_STORY: Final = 0.5
@@ -99,8 +100,19 @@ class Linker:
     """The probability from which two cores are one incident."""
 
     def __call__(self, articles: Sequence[Article]) -> Ints:
-        """A label for each of the articles' reports, in order."""
-        cores = find_cores(Pile(articles, self.lexicon), self.story_scorer, self.report_scorer)
+        """A label for each of the articles' reports, in order. No incident has two languages."""
+        is_chinese = np.array(
+            [x.named is not None for x in articles for _ in x.reports], dtype=bool
+        )
+        labels = np.zeros(len(is_chinese), dtype=np.int64)
+        if others := [article for article in articles if article.named is None]:
+            labels[~is_chinese] = self._link(Pile(others, self.lexicon))
+        if chinese := [article for article in articles if article.named is not None]:
+            labels[is_chinese] = len(labels) + self._link(Pile(chinese, load_chinese_lexicon()))
+        return labels
+
+    def _link(self, pile: Pile) -> Ints:
+        cores = find_cores(pile, self.story_scorer, self.report_scorer)
         return join_cores(cores, self.core_scorer, self.threshold)
 
     def to_disk(self, path: Path) -> None:
@@ -114,3 +126,11 @@ def load_linker(path: Path = SHIPPED) -> Linker:
     check_version(saved["format_version"], LINKER_FORMAT_VERSION, str(path))
     scorers = {name: Scorer(**arrays) for name, arrays in saved.items() if name.endswith("_scorer")}
     return Linker(Lexicon(**saved["lexicon"]), threshold=saved["threshold"], **scorers)
+
+
+@cache
+def load_chinese_lexicon() -> Lexicon:
+    """The scorers see only how alike two texts are, so another language needs only its words."""
+    saved = srsly.read_msgpack(CHINESE_LEXICON)
+    check_version(saved["format_version"], LINKER_FORMAT_VERSION, str(CHINESE_LEXICON))
+    return Lexicon(**saved["lexicon"])

@@ -45,7 +45,11 @@ class Pile:
         for article in self.articles:
             words = article.words()
             rows.append(self._lexicon.look_up(words))
-            shapes.append(np.array([*map(_shape, words)], dtype=np.int8))
+            shape = np.array([*map(_shape, words)], dtype=np.int8)
+            if article.named is not None:
+                is_name = article.named & self._lexicon.may_be_name(rows[-1])
+                shape[is_name & (shape == _PLAIN)] = _CAPITALISED
+            shapes.append(shape)
         self._rows, shape = np.concatenate(rows), np.concatenate(shapes)
         self._terms = self._lexicon.terms(self._rows)
         self._is_capitalised = shape == _CAPITALISED
@@ -182,7 +186,11 @@ def _counts(extents: Ints, terms: Ints, size: int, width: int = TERMS) -> csr_ar
 
 def _shape(word: str) -> int:
     if word[0].isdigit():
-        return _YEAR if len(word) == 4 and word.startswith(("19", "20")) else _NUMBER
+        return (
+            _YEAR
+            if len(word.removesuffix("年")) == 4 and word.startswith(("19", "20"))
+            else _NUMBER
+        )
     return _CAPITALISED if word[0].isupper() else _PLAIN
 
 

@@ -12,7 +12,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from spacy.tokens import Doc, Span
 
-from ..arrays import Ints
+from ..arrays import Bools, Ints
+from ..chinese import is_chinese
 from ..doc.groups import Groups
 from ..doc.naming import is_pronoun
 from ..doc.selection import is_actual
@@ -22,6 +23,8 @@ from ..values.fillers import Value
 
 Extent: TypeAlias = tuple[int, int]
 """In the article's tokens; the end is exclusive."""
+
+_NAMED_TYPES = ("person", "organization", "place")
 
 
 class Fact(NamedTuple):
@@ -51,6 +54,8 @@ class Article:
     """Shape (tokens, 2): where each starts and ends in the text."""
     sentence_starts: list[int]
     reports: list["Report"] = field(default_factory=list)
+    named: Bools | None = None
+    """Only for Chinese, which has no capitals: the tokens of people, bodies and places."""
     _by_end: dict[int, "Report"] = field(default_factory=dict)
 
     @property
@@ -120,6 +125,10 @@ def read_article(doc: Doc, name: str, *, keep_events: bool = False) -> Article:
     sentences = sorted({0, *np.flatnonzero(opens == 1).tolist()})
     article = Article(name, doc.text, time_of_writing(doc), tokens, sentences)
     groups = Groups(doc)
+    if is_chinese(article.text):
+        article.named = np.zeros(len(doc), dtype=bool)
+        for mention in groups.mentions("entity_mentions"):
+            article.named[mention.start : mention.end] |= mention.label in _NAMED_TYPES
     heads = {x.id: x.head for x in groups.mentions("entity_mentions") if x.head is not None}
     for event in read_events(groups, read_entities(groups)):
         report = Report(

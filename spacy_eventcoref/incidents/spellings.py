@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Final, NamedTuple
 
+from ..chinese import has_chinese
 from ..doc.lexicon import HONORIFICS, TITLES
 from .lexicon import folded
 
@@ -19,6 +20,7 @@ _EMPTY_WORDS: Final = frozenset(
 )
 _OTHER_PLACES: Final = frozenset(("north", "south", "east", "west", "new"))
 """South Sudan is not Sudan."""
+_OTHER_ONES: Final = frozenset("东南西北新白副前原")
 _SHORTEST_VARIANT: Final = 6
 _ALIKE: Final = 0.85
 
@@ -32,6 +34,9 @@ class Spelling(NamedTuple):
         own, other = self.words, fuller.words
         if "".join(own) == "".join(other):
             return True
+        if has_chinese(own[-1]):
+            # 特朗普 ends 美国总统特朗普, but 苏丹 is not 南苏丹, nor the 总统 a 副总统.
+            return other[-len(own) :] == own and other[-len(own) - 1] not in _OTHER_ONES
         if ("of" in own) == ("of" in other) and own[-1] == other[-1]:
             remaining = iter(other)
             is_part = all(word in remaining for word in own)
@@ -76,6 +81,8 @@ class Spelling(NamedTuple):
 @lru_cache(maxsize=2**14)
 def spelling_of(phrase: str) -> Spelling:
     """A name without its titles; or a description without its article and what follows its head."""
+    if has_chinese(phrase):
+        return Spelling(tuple(folded(phrase)), is_name=False)
     core = _ASIDE.split(_KIND_OF_PLACE.sub("", phrase), maxsplit=1)[0]
     written = re.sub(r"['’]s?$", "", core).replace("-", " ").split()
     written = [word for word in written if folded(word) not in _EMPTY_WORDS]

@@ -8,6 +8,7 @@ from typing import Final, TypeVar
 import numpy as np
 
 from ..arrays import Bools, Hashes, Ints
+from ..chinese import has_chinese
 from ..doc import lexicon
 from ..doc.naming import PEOPLE, is_in_capitals
 from ..doc.scores import MentionScores
@@ -129,7 +130,9 @@ class Traits:
     @cached_property
     def _is_list(self) -> Bools:
         """Any "and" will do, since the parser often misplaces it among long titles."""
-        passed = np.append(0, is_among(self._table.lower, "and", "or").cumsum())
+        passed = np.append(
+            0, is_among(self._table.lower, "and", "or", "和", "与", "及", "、").cumsum()
+        )
         return np.asarray(passed[self._mentions.ends] > passed[self._mentions.starts])
 
     @cached_property
@@ -156,7 +159,8 @@ class Traits:
                 word = self._doc[index].lower_.rstrip(".")
                 if word in _NOT_NAMES or not is_proper[index]:
                     break
-                words.insert(0, word)
+                # A short form of a Chinese name keeps some of its characters.
+                words[:0] = word.strip("某老小") if has_chinese(word) else [word]
             if words and not is_in_capitals(self._doc[heads[row]]):
                 names[row] = tuple(words)
         return names

@@ -7,7 +7,8 @@ join words into a trigger or a name, but cannot part one.
 import re
 from collections.abc import Iterator
 from itertools import accumulate, groupby, pairwise
-from typing import Final
+from pathlib import Path
+from typing import Any, Final
 
 from spacy.lang.zh import ChineseTokenizer, Segmenter
 from spacy.lang.zh.stop_words import STOP_WORDS
@@ -32,6 +33,21 @@ _UNKNOWN, _UNKNOWN_CHARACTER, _KEPT = 1.0, 0.8, -0.15
 class PlainSegmenter(ChineseTokenizer):
     def __init__(self, vocab: Vocab) -> None:
         super().__init__(vocab, Segmenter.pkuseg)
+
+    def initialize(
+        self,
+        get_examples: Any = None,
+        *,
+        nlp: Any = None,
+        base: str | None = None,
+        pkuseg_model: str | None = None,
+        pkuseg_user_dict: str | None = "default",
+    ) -> None:
+        """With `base`, take the weights and the word lists of the pipeline in that folder."""
+        if base:
+            self.from_disk(Path(base, "tokenizer"))
+        else:
+            super().initialize(pkuseg_model=pkuseg_model, pkuseg_user_dict=pkuseg_user_dict)
 
     def __call__(self, text: str) -> Doc:
         cleaned = clean(text, "zh")

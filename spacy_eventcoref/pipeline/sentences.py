@@ -9,7 +9,7 @@ from ..doc.plain import Plain
 from ..doc.state import read_meta
 from ..doc.turns import read_turns
 
-_CLOSERS = ("”", "’", "）", "》", "】")
+_CLOSERS = ("’", "）", "》", "】")
 _COMMAS = ("，", "、", "；")
 
 
@@ -51,13 +51,16 @@ class LayoutSentences:
                 following.is_sent_start = False
 
     def _mark_stops(self, doc: Doc) -> None:
-        has_ended, is_quoted = False, False
+        has_ended = is_quoted = speaker_follows = False
         for token in doc:
+            text = token.text
             # A straight mark closes a quotation only if one is open.
-            closes = token.text in _CLOSERS or (token.text == '"' and is_quoted)
-            is_quoted = (is_quoted != (token.text == '"')) and token.text != "”"
-            is_quoted = (is_quoted or token.text == "“") and not token.is_space
-            is_stop = all(character in self.stops for character in token.text)
-            opens = has_ended and not (closes or is_stop or token.is_space or token.text in _COMMAS)
-            token.is_sent_start = bool(token.is_sent_start or opens)
-            has_ended = is_stop or (has_ended and (closes or token.is_space))
+            opens_quote = text == "“" or (text == '"' and not is_quoted)
+            closes_quote = text in ("”", '"') and not opens_quote
+            is_stop = all(character in self.stops for character in text)
+            trails = is_stop or closes_quote or token.is_space or text in _CLOSERS
+            opens = bool(token.is_sent_start) or (has_ended and not (trails or text in _COMMAS))
+            token.is_sent_start = opens
+            speaker_follows = opens if opens_quote else speaker_follows
+            is_quoted = opens_quote or (is_quoted and not (closes_quote or token.is_space))
+            has_ended = is_stop or (has_ended and trails and not (closes_quote and speaker_follows))

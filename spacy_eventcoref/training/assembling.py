@@ -44,7 +44,7 @@ def assemble(
             f"{config} has no paths.{missing[0]}. Start from `eventcoref train --print-config`."
         )
     overrides = {
-        "paths.base": base_pipeline(paths["base"]),
+        "paths.base": base if Path(base := paths["base"]).is_dir() else base_pipeline(base),
         "paths.train": train,
         "paths.dev": dev,
         "paths.cache": cache or "null",

@@ -1,1 +1,1 @@
-"""The dates, counts and amounts that English phrases state. Strings in, values out."""
+"""The dates, counts and amounts that English and Chinese phrases state. Strings in, values out."""

@@ -2,11 +2,15 @@
 
 import re
 from functools import lru_cache
-from typing import Final, NamedTuple
+from typing import Final
 
 from dateutil.parser import parserinfo
 
+from ..chinese import has_chinese, spelled
+from .chinese_dates import read_chinese_date
 from .numerals import in_digits
+from .stated import UNITS
+from .stated import StatedDate as StatedDate
 
 _NAMES: Final = parserinfo()
 _ISO: Final = re.compile(r"\b(\d{4})-(\d\d)-(\d\d)\b")
@@ -17,47 +21,16 @@ _SPANS: Final = re.compile(
 """A phrase with one of these names a stretch of time, or one that is measured from another."""
 _NAMED_DAYS: Final = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 _STEPS: Final = {"last": -1, "this": 0, "next": 1}
-_UNITS: Final = ("day", "week", "month", "year")
 _STEP: Final = re.compile(r"\b(last|this|next) (week|month|year|night|morning|afternoon|evening)\b")
 _AGO: Final = re.compile(r"\b(\d+|a) (day|week|month|year)s? ago\b")
 _YEARS: Final = range(1500, 2200)
 
 
-class StatedDate(NamedTuple):
-    year: int | None = None
-    month: int | None = None
-    day: int | None = None
-    weekday: int | None = None
-    """Monday is 0."""
-    unit: str | None = None
-    shift: int | None = None
-    """In `unit`s from the day of writing: "last year" is -1 year."""
-
-    @property
-    def is_near(self) -> bool:
-        """News names a day by its weekday, or as "yesterday", only within a week."""
-        return (self.weekday is not None or self.unit == "day") and self.month is None
-
-    @property
-    def is_far(self) -> bool:
-        """And it does not call such a day "2004", "May" or "last year"."""
-        is_coarse = self.day is None and (self.year, self.month) != (None, None)
-        return (is_coarse and self.weekday is None) or (
-            self.unit in _UNITS[2:] and bool(self.shift)
-        )
-
-    def clashes_with(self, other: "StatedDate") -> bool:
-        parts = [*zip(self[:4], other[:4], strict=True)]
-        if self.unit == other.unit:
-            parts.append((self.shift, other.shift))
-        if any(None not in pair and pair[0] != pair[1] for pair in parts):
-            return True
-        return (self.is_near and other.is_far) or (self.is_far and other.is_near)
-
-
 @lru_cache(maxsize=4096)
 def read_date(phrase: str) -> StatedDate | None:
     """What a phrase such as "early Friday" or "May 2012" says; None if it names no one date."""
+    if has_chinese(phrase):
+        return read_chinese_date(spelled(phrase))
     phrase = " ".join(phrase.lower().split())
     if iso := _ISO.search(phrase):
         return StatedDate(int(iso[1]), int(iso[2]), int(iso[3]))
@@ -82,7 +55,7 @@ def _shift(phrase: str, words: list[str]) -> tuple[str | None, int | None]:
     if named := [_NAMED_DAYS[word] for word in words if word in _NAMED_DAYS]:
         return "day", named[0]
     if step := _STEP.search(phrase):
-        return step[2] if step[2] in _UNITS else "day", _STEPS[step[1]]
+        return step[2] if step[2] in UNITS else "day", _STEPS[step[1]]
     if ago := _AGO.search(phrase):
         return ago[2], -1 if ago[1] == "a" else -int(ago[1])
     return None, None

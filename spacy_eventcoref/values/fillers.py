@@ -4,7 +4,7 @@ import re
 from typing import Final, TypedDict
 
 from .numerals import has_number, in_digits
-from .quantities import read_quantity
+from .quantities import Quantity, read_quantity
 
 
 class Value(TypedDict, total=False):
@@ -63,16 +63,23 @@ def _value(phrase: str, is_money: bool) -> Value | None:
     quantity = read_quantity(phrase)
     if quantity is None:
         return None
-    number = int(quantity.number) if quantity.number.is_integer() else quantity.number
+    number = quantity.number
     if quantity.currency:
-        return qualified({"amount": number, "currency": quantity.currency}, quantity.bound)
-    if is_money or counted is None or not isinstance(number, int) or _UNITS.match(counted["rest"]):
+        return value_of_quantity(quantity)
+    if is_money or counted is None or not number.is_integer() or _UNITS.match(counted["rest"]):
         return None
     if counted["rest"]:
         is_count = number == 1 or bool(_PLURAL.search(counted["rest"]))
     else:
         is_count = not _MODEL.fullmatch(phrase)
-    return qualified({"count": number}, quantity.bound) if is_count else None
+    return value_of_quantity(quantity) if is_count else None
+
+
+def value_of_quantity(quantity: Quantity) -> Value:
+    number = int(quantity.number) if quantity.number.is_integer() else quantity.number
+    if quantity.currency:
+        return qualified({"amount": number, "currency": quantity.currency}, quantity.bound)
+    return qualified({"count": int(number)}, quantity.bound)
 
 
 def qualified(value: Value, qualifier: str | None) -> Value:

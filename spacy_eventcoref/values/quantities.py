@@ -2,13 +2,15 @@
 
 import re
 from functools import lru_cache
-from typing import Final, Literal, NamedTuple, TypeAlias
+from typing import Final
 
 from price_parser.parser import parse_number
 
+from ..chinese import has_chinese, spelled
+from .chinese_quantities import read_chinese_quantity
 from .numerals import in_digits
-
-Bound: TypeAlias = Literal["at least", "at most", "about"]
+from .stated import Bound
+from .stated import Quantity as Quantity
 
 _BOUNDS: Final[dict[Bound, re.Pattern[str]]] = {
     "at most": re.compile(r"\b(at most|up to|as many as|(fewer|less|no more) than|under)\b"),
@@ -35,31 +37,13 @@ _ORDINAL: Final = re.compile(
     r"\b(\w+-)?(first|second|third|(four|fif|six|seven|eigh|nin|ten|twelf|\w+(teen|tie))th)\b"
 )
 _YEAR: Final = re.compile(r"(19|20)\d\d")
-# By what factor two reports of one quantity may differ.
-_ROUNDING: Final = 1.1
-_ESTIMATE: Final = 1.25
-_TOLL: Final = 10.0
-_OPEN_END: Final = 10.0
-
-
-class Quantity(NamedTuple):
-    number: float
-    currency: str | None = None
-    """An ISO 4217 code; None for a count."""
-    bound: Bound | None = None
-
-    def clashes_with(self, other: "Quantity", *, may_rise: bool = False) -> bool:
-        """Amounts in two currencies cannot be compared, and so never clash."""
-        low, high = sorted((self, other), key=lambda quantity: quantity.number)
-        leeway = _TOLL if may_rise else _ESTIMATE if low.bound or high.bound else _ROUNDING
-        if low.bound == "at least" or high.bound == "at most":
-            leeway *= _OPEN_END
-        return self.currency == other.currency and high.number > low.number * leeway
 
 
 @lru_cache(maxsize=4096)
 def read_quantity(phrase: str) -> Quantity | None:
     """The first count or amount in a phrase such as "at least nine soldiers" or "$9.3bn"."""
+    if has_chinese(phrase):
+        return read_chinese_quantity(spelled(phrase))
     phrase = phrase.lower()
     if _VAGUE.search(phrase):
         return None

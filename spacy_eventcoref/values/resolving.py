@@ -54,6 +54,8 @@ def _relative(stated: StatedDate, phrase: str, today: dt.date, tense: Tense | No
             return _written(stated, moved.year)
         if stated.month is None:
             return _shifted(stated, moved)
+    if stated.day and not stated.month:
+        return _bare_day(stated.day, today, tense)
     step = None if stated.unit else _STEP.search(phrase)
     if step:
         tense = "past" if step[1].endswith("st") else "future"
@@ -79,9 +81,18 @@ def _shifted(stated: StatedDate, moved: dt.date) -> str | None:
     """A week is no day, month or year, unless a weekday picks one of its days."""
     if stated.unit == "week" and stated.weekday is not None:
         return (moved + dt.timedelta(days=stated.weekday - moved.weekday())).isoformat()
+    if stated.unit == "month" and stated.day:
+        return moved.replace(day=stated.day).isoformat()
     if stated.unit not in _LENGTHS or stated.weekday not in (None, moved.weekday()):
         return None
     return moved.isoformat()[: _LENGTHS[stated.unit]]
+
+
+def _bare_day(number: int, today: dt.date, tense: Tense | None) -> str | None:
+    """Chinese news leaves out the month of a day that is near."""
+    steps = {"past": range(-20, 2), "future": range(-1, 21), None: range(-7, 8)}[tense]
+    days = (today + dt.timedelta(days=step) for step in steps)
+    return next((day.isoformat() for day in days if day.day == number), None)
 
 
 def _readings(stated: StatedDate, today: dt.date) -> Iterator[dt.date]:

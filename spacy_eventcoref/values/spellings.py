@@ -8,6 +8,8 @@ from typing import Final, Literal, TypeAlias
 
 from dateutil import parser
 
+from ..chinese import has_chinese, standard
+
 Order: TypeAlias = Literal["dmy", "mdy"]
 
 _FIRST_DAY_OF_SPREADSHEETS: Final = dt.datetime(1899, 12, 30)
@@ -31,6 +33,16 @@ _DATELINE: Final = re.compile(
     (?= \.?[ \t]*\r?$ | \ ?[()/|·–—:-] | ,?\ (?:at\ )?\d\d?[:.]\d\d | T\d\d )""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
+_CHINESE_DAY: Final = re.compile(
+    r"(\d{4}) ?年 ?(\d\d?) ?月 ?(\d\d?) ?[日号]\D{0,6}?(\d\d?:\d\d(?::\d\d)?)?(?:\D*$)"
+)
+# As 【2020年8月31日讯】, 发布时间：2019-07-02 10:30, or a line with the date and its source.
+_CHINESE_DATELINE: Final = re.compile(
+    r"(?:[^。，]{0,30}?(?:时间|日期|发布|更新|来源：\S+)[： ]*"
+    r"|[【（]?\w{0,15}?(?=\d[^ ]{7,10}[电讯]))?"
+    r"(\d{4})[年./-](\d\d?)[月./-](\d\d?)日?"
+    r"(?:[电讯]| ?(?:星期. ?)?(?:\d\d?:\d\d(?::\d\d)?)?(?:$| ?[|/]| ?来源| [^。，]*$))"
+)
 _OPENING_LINES: Final = 4
 _OPENING_CHARACTERS: Final = 600
 
@@ -41,7 +53,10 @@ class AmbiguousDate(ValueError):
 
 def read_moment(value: object, order: Order | None = None) -> dt.datetime:
     """The day and time that a cell or field spells. Raises ValueError if it names no whole day."""
-    return _moment(" ".join(str(value).split()), order)
+    text = " ".join(str(value).split())
+    if found := _CHINESE_DAY.match(standard(text) if has_chinese(text) else ""):
+        text = "{}-{}-{} {}".format(*found.groups(""))
+    return _moment(text, order)
 
 
 @lru_cache(maxsize=256)
@@ -107,4 +122,7 @@ def dateline(opening: str) -> dt.datetime | None:
         if found := _DATELINE.match(line):
             with suppress(ValueError):
                 return read_moment(found["day"])
+        elif has_chinese(opening) and (found := _CHINESE_DATELINE.match(standard(line))):
+            with suppress(ValueError):
+                return read_moment("-".join(found.groups()))
     return None

@@ -5,8 +5,10 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
 
+from rich.cells import cell_len
 from spacy.tokens import Doc
 
+from ..chinese import has_chinese
 from ..doc.findings import Findings
 from ..doc.state import read_meta
 from ..doc.views import Event, EventMention
@@ -48,10 +50,11 @@ class _Sentences:
         # The brackets keep the spaces next to the trigger when the rest are tidied.
         before = one_line(f"{self._text[first : trigger.start_char]}[")
         after = one_line(f"]{self._text[trigger.end_char : last]}")
-        if len(before) > _CONTEXT + 4:
-            before = "..." + before[-_CONTEXT - 1 :].split(" ", 1)[-1]
-        if len(after) > _CONTEXT + 4:
-            after = after[: _CONTEXT + 1].rsplit(" ", 1)[0] + "..."
+        context = _fitting(_CONTEXT, before + after)
+        if len(before) > context + 4:
+            before = "..." + before[-context - 1 :].split(" ", 1)[-1]
+        if len(after) > context + 4:
+            after = after[: context + 1].rsplit(" ", 1)[0] + "..."
         edges = [edge for part in mention.parts for edge in (part.start_char, part.end_char)]
         pieces = [self._text[start:end] for start, end in pairwise(edges)]
         pieces[1::2] = [f"]{between}[" for between in pieces[1::2]]
@@ -70,9 +73,10 @@ def _in_full(event: Event, sentences: _Sentences) -> Iterator[str]:
 
 def _in_brief(events: list[Event], sentences: _Sentences) -> Iterator[str]:
     names = [trigger_words(event.mentions[0]) + _remark(event.mentions[0]) for event in events]
-    width = min(max(map(len, names)), 24)
+    width = min(max(map(cell_len, names)), 24)
     for event, name in zip(events, names, strict=True):
-        start = f"  {sentences.label(event.mentions[0])}  {name.ljust(width)}  "
+        padded = name + " " * (width - cell_len(name))
+        start = f"  {sentences.label(event.mentions[0])}  {padded}  "
         yield from _wrapped(_roles(event), start) or [start.rstrip()]
 
 
@@ -87,8 +91,13 @@ def _roles(event: Event) -> str:
 def _wrapped(text: str, start: str) -> list[str]:
     return textwrap.wrap(
         text,
-        max(_WIDTH, len(start) + _CONTEXT),
+        len(start) + _fitting(max(_WIDTH - cell_len(start), _CONTEXT), text),
         initial_indent=start,
-        subsequent_indent=" " * len(start),
+        subsequent_indent=" " * cell_len(start),
         break_on_hyphens=False,
     )
+
+
+def _fitting(columns: int, text: str) -> int:
+    """How many of a text's characters fill the columns. A Chinese one takes two."""
+    return columns * len(text) // cell_len(text) if has_chinese(text) else columns

@@ -16,7 +16,7 @@ from ...arrays import Floats, Hashes, Ints, group_starts, ranges, unit
 from ...doc.reading import Reading
 from ...doc.scores import MentionScores
 from ...doc.tokens import is_among
-from ..classic.features.columns import Columns, sum_vectors
+from ..classic.features.columns import Columns, hash_strings, sum_vectors
 from ..classic.features.roles import RoleFeatures
 from ..classic.learners.rows import Rows
 from ..network import questions
@@ -103,6 +103,11 @@ class Text:
         columns.category("lemma pos", table.lemma[words], table.pos[words])
         columns.category("tag", table.tag[words])
         columns.category("tag dep", table.tag[words], table.dep[words])
+        if table.doc.lang_ == "zh":
+            # Words of like meaning share characters: 担保 and 保证, 签约 and 签署.
+            for place in (0, -1):
+                characters = (table.doc[word].text[place] for word in words.tolist())
+                columns.category("character", hash_strings(characters))
         columns.number(
             1.0 * self._tuned[words],
             0.3 * self._tuned[table.governor[words]],
@@ -121,7 +126,7 @@ class Text:
 
     @cached_property
     def _general(self) -> Floats:
-        return self.general(self.reading.doc)
+        return self._tuned if self.general.is_empty else self.general(self.reading.doc)
 
     @cached_property
     def _static(self) -> Floats:

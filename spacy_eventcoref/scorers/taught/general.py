@@ -14,16 +14,24 @@ from ..shared_part import SharedEncoder
 
 _REPO: Final = "Xenova/all-MiniLM-L6-v2"
 _FILES: Final = {"model": "onnx/model_quantized.onnx", "tokenizer": "tokenizer.json"}
+_EMPTY: Final[bytes] = srsly.msgpack_dumps({})
 
 
 class GeneralEncoder(SharedEncoder):
     kind = "general"
 
     @classmethod
-    def fetch(cls, *, offline: bool = False) -> "GeneralEncoder":
+    def fetch(cls, *, offline: bool = False, lang: str | None = "en") -> "GeneralEncoder":
+        """Only English has one. For another language it is empty."""
+        if lang != "en":
+            return cls.from_state(cls(_EMPTY).get_state())
         paths = {name: encoder_file(_REPO, file, offline=offline) for name, file in _FILES.items()}
         content = srsly.msgpack_dumps({name: path.read_bytes() for name, path in paths.items()})
         return cls.from_state(cls(content).get_state())
+
+    @property
+    def is_empty(self) -> bool:
+        return self.content == _EMPTY
 
     def __call__(self, doc: Doc) -> Floats:
         """A unit vector for each token, and a last row of zeros."""

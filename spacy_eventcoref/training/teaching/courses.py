@@ -39,8 +39,8 @@ def learn_course(
     heads = [x.text.reading.tokens.lemma[x.triggers.heads[row]] for x, row, _ in new]
     lemmas = np.unique(np.array(heads, dtype=np.uint64))
     phrases: dict[str, list[list[str]]] = {}
-    for example, _, trigger in new:
-        head, words = example.phrase(trigger)
+    for example, row, _ in new:
+        head, words = example.phrase(row)
         if words[1:] and words not in phrases.get(head, ()):
             phrases.setdefault(head, []).append(words)
     report: Report = {}

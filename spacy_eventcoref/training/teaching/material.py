@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 
 from ...arrays import Bools, Hashes, Ints
 from ...doc.gold import TrainingDoc
-from ...doc.heads import head_of, span_head
+from ...doc.heads import span_head
 from ...doc.layers import Argument, Mention
 from ...doc.plain import Plain
 from ...doc.reading import Reading
@@ -101,10 +101,11 @@ class Marked:
         rows = {trigger.id: row for row, trigger in enumerate(self.mentions)}
         return [(rows[a.trigger_id], a) for a in self.item.gold.arguments if a.trigger_id in rows]
 
-    def phrase(self, trigger: Mention) -> tuple[str, list[str]]:
-        doc = self.item.doc
-        words = [word.lower_ for word in doc[trigger.start : trigger.end] if not word.is_space]
-        return doc[head_of(doc, trigger)].lower_, words
+    def phrase(self, row: int) -> tuple[str, list[str]]:
+        """A trigger's head and its words, as the model reads them."""
+        doc, triggers = self.text.reading.doc, self.triggers
+        words = doc[triggers.starts[row] : triggers.ends[row]]
+        return doc[triggers.heads[row]].lower_, [x.lower_ for x in words if not x.is_space]
 
     def is_annotated(self, words: Ints) -> Bools:
         return self.item.annotated[self._plain.sources[words]]

@@ -7,8 +7,9 @@ from typing import Any, Final
 
 from spacy.language import Language
 
+from ...chinese import is_chinese
 from ...doc.layers import Layer
-from ...errors import ModelError
+from ...errors import InputError, ModelError
 from ...pipeline.component import working
 from ...pipeline.finding import layer_components, model_of
 from ...scorers.network.scorer import NetworkScorer
@@ -40,13 +41,17 @@ def teach(nlp: Language, examples: Examples, *, offline: bool = False) -> Langua
     scorer = layer_components(model)["event_triggers"].scorer
     earlier = scorer.courses if isinstance(scorer, TaughtScorer) else []
     docs = as_docs(examples, model.vocab)
+    if model.lang != "zh" and all(is_chinese(doc.text) for doc in docs):
+        raise InputError(
+            'The examples are in Chinese. Teach that model: --model zh, or load("zh").'
+        )
     known = {subtype for course in earlier for subtype in _subtypes(course)}
     subtypes = taught_subtypes(docs, network.subtype_roles, known)
     # A course that shares a subtype with the examples is learned again with them.
     untouched = [course for course in earlier if subtypes.isdisjoint(_subtypes(course))]
     records = [x for c in earlier if not subtypes.isdisjoint(_subtypes(c)) for x in c.examples]
     records = [*not_overruled(records, docs, subtypes), *(kept(doc, subtypes) for doc in docs)]
-    general = scorer.general if earlier else GeneralEncoder.fetch(offline=offline)
+    general = scorer.general if earlier else GeneralEncoder.fetch(offline=offline, lang=model.lang)
     with working():
         course, report = learn_course(
             records, network.subtype_roles, Reader(model, network, general)
@@ -74,7 +79,7 @@ def _whole_network(nlp: Language) -> NetworkScorer:
     is_network = all(isinstance(x, NetworkScorer) and x.heads for x in scorers)
     if not (is_network and OTHER in scorers[0].subtype_roles and has_background(nlp.lang)):
         raise ModelError(
-            "Only 'en', 'en_trf' and the pipelines taught from them can be taught, with "
+            "Only 'en', 'en_trf', 'zh' and the pipelines taught from them can be taught, with "
             f"{', '.join(_TAUGHT_LAYERS)} enabled. Use `eventcoref train` for any other."
         )
     network = NetworkScorer()

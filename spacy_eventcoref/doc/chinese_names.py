@@ -1,0 +1,36 @@
+"""Chinese names, which no capital letter shows."""
+
+import re
+from typing import Final
+
+from spacy.tokens import Span, Token
+
+from ..chinese import spelled
+from .lexicon import CHINESE_PRONOUNS
+
+_DESCRIBES: Final = re.compile(
+    r"[这那该此其各另某本两几数\d]|[一二三四五六七八九十多][名位家个所座起批]|当地|上述|有关|相关|部分"
+)
+_SEVERAL: Final = ("和", "与", "及", "、", "等")
+_PERSON: Final = re.compile(r"[^名位]某[^某]?某?$|·|\w(先生|女士)$")
+_NOT_A_PERSON: Final = re.compile(r"[人方民们]$")
+_INSTITUTION: Final = re.compile(r"..(有限公司|责任公司|股份|集团|科技|大学)$")
+_TITLE: Final = re.compile(r".*(的|\w[长员者师官理席统手记人东监裁使练授机警子任民主星犯])")
+
+
+def is_chinese_name(span: Span, is_person: bool) -> bool:
+    """A person's name ends its phrase. That of a firm or a place may end in a common noun."""
+    text = spelled(span.text)
+    if spelled(span[-1].text) in CHINESE_PRONOUNS or any(spelled(x.text) in _SEVERAL for x in span):
+        return False
+    if is_person:
+        is_proper = span[-1].pos_ == "PROPN" and not _NOT_A_PERSON.search(text)
+        return is_proper or bool(_PERSON.search(text) and not _DESCRIBES.match(text[-4:]))
+    if _DESCRIBES.match(text) or "的" in text:
+        return False
+    return any(word.pos_ == "PROPN" for word in span) or bool(_INSTITUTION.search(text))
+
+
+def is_title(word: Token) -> bool:
+    """Of the words before a person's name: 总统, 司机, or the 的 of 28岁的."""
+    return bool(_TITLE.fullmatch(spelled(word.text)))
