@@ -30,6 +30,9 @@ workflows:
   en:
     [en-data, en-corpus, en-draft, en-teacher, en-teach, en-student, en-train, en-trf, en-evaluate,
     en-package]
+  zh:
+    [en-data, en-corpus, zh-data, zh-corpus, zh-draft, zh-teacher, zh-teach, zh-student, zh-train,
+    zh-evaluate]
   incidents: [en-data, en-corpus, incidents-train, incidents-evaluate]
   teaching: [casie-data, en-data, en-corpus, teaching-evaluate]
   casie: [casie-data, en-export, casie-train, casie-evaluate, casie-package]
@@ -160,6 +163,86 @@ commands:
       - python -m workflows.ship export training/en-shipped
     deps: [spacy_eventcoref/models/en]
     outputs: [training/en-shipped]
+
+  - name: zh-data
+    help: Fetch and convert FewFC, and CEC and UMR, which only check the Chinese model.
+    script:
+      - python -m workflows.data fewfc cec umr
+    no_skip: true
+
+  - name: zh-corpus
+    help: Join the Chinese corpora with the model-labelled assets.
+    script:
+      - python -m workflows.chinese_corpus
+    deps: [assets, workflows/chinese_corpus.py, workflows/chinese_texts.py, corpus/fewfc.manifest.json]
+    outputs: [corpus/zh-train.spacy, corpus/zh-unlabelled.spacy, corpus/zh-dev.spacy]
+
+  - name: zh-draft
+    help: Train a quick Chinese network, which supplies the layers that a corpus lacks.
+    script:
+      - >-
+        python -m workflows.network lessons configs/zh-network.cfg draft corpus/zh-train.spacy
+        --output training/zh-draft-lessons --cache ${vars.cache}
+      - >-
+        python -m workflows.network train configs/zh-network.cfg draft training/zh-draft-lessons
+        training/zh-draft.msgpack --seed ${vars.seed}
+    deps: [configs/zh-network.cfg, corpus/zh-train.spacy]
+    outputs: [training/zh-draft.msgpack]
+
+  - name: zh-teacher
+    help: Train the adapters and heads of xlm-roberta-base on the Chinese and the English labels.
+    script:
+      - >-
+        python -m workflows.network lessons configs/en-network.cfg draft corpus/en-train.spacy
+        --output training/zh-english-lessons --annotator en --cache ${vars.cache}
+      - >-
+        python -m workflows.network lessons configs/zh-network.cfg teacher corpus/zh-train.spacy
+        --output training/zh-teacher-lessons --annotator training/zh-draft.msgpack
+        --cache ${vars.cache}
+      - >-
+        python -m workflows.network train configs/zh-network.cfg teacher training/zh-teacher-lessons
+        training/zh-english-lessons training/zh-teacher.msgpack --dev corpus/zh-dev.spacy
+        --seed ${vars.seed}
+    deps: [configs/zh-network.cfg, corpus/zh-train.spacy, training/zh-draft.msgpack]
+    outputs: [training/zh-teacher.msgpack]
+
+  - name: zh-teach
+    help: Let that teacher answer every question on the Chinese texts.
+    script:
+      - >-
+        python -m workflows.network lessons configs/zh-network.cfg student corpus/zh-train.spacy
+        corpus/zh-unlabelled.spacy --output training/zh-student-lessons --distil
+        --annotator training/zh-teacher.msgpack --cache ${vars.cache}
+    no_skip: true
+
+  - name: zh-student
+    help: Train the Chinese student on those answers and the labels, and calibrate it on dev.
+    script:
+      - >-
+        python -m workflows.network train configs/zh-network.cfg student training/zh-student-lessons
+        training/zh-student.msgpack --dev corpus/zh-dev.spacy --seed ${vars.seed}
+    no_skip: true
+
+  - name: zh-train
+    help: Build the pipeline around it, and tune its thresholds and formulas on dev.
+    script:
+      - python -m workflows.ship base zh_core_web_sm training/zh-base
+      - >-
+        python -m workflows.train configs/zh.cfg training/zh corpus/zh-train.spacy
+        corpus/zh-dev.spacy --seed ${vars.seed}
+    deps: [configs/zh.cfg, corpus/zh-dev.spacy, training/zh-student.msgpack]
+    outputs: [training/zh]
+
+  - name: zh-evaluate
+    help: Score it on CEC, UMR and FewFC.
+    script:
+      - python -m workflows.chinese_report training/zh
+
+  - name: zh-ship
+    help: Replace the Chinese weights, linking lexicon and teaching background inside the library.
+    script:
+      - python -m workflows.ship install training/zh --name zh
+      - python -m workflows.chinese_words
 
   - name: incidents-train
     help: >-

@@ -1,4 +1,4 @@
-"""Each component's CPU time, beside en_core_web_md's on the same texts in the same run."""
+"""Each component's CPU time, beside the base pipeline's on the same texts in the same run."""
 
 import time
 from collections import Counter
@@ -34,7 +34,9 @@ def main(
     repeats: int = 3,
 ) -> None:
     """Print the medians over the repeats, after a pass to warm up."""
-    ours, base = spacy_eventcoref.load(model), spacy.load(base_pipeline("en_core_web_md"))
+    ours = spacy_eventcoref.load(model)
+    base_name = "zh_core_web_sm" if ours.lang == "zh" else "en_core_web_md"
+    base = spacy.load(base_pipeline(base_name))
     texts = [doc.text for doc in read_docs(corpus, spacy.blank("en").vocab)[:documents]]
     passes: list[Counter[str]] = []
     for _ in range(1 + repeats):
@@ -46,7 +48,7 @@ def main(
     seconds = {name: median(timed[name] for timed in passes[1:]) for name in passes[0]}
     baseline = seconds.pop("base")
     seconds["all"] = sum(seconds.values())
-    typer.echo("| Component | Share | Times en_core_web_md |\n|---|---:|---:|")
+    typer.echo(f"| Component | Share | Times {base_name} |\n|---|---:|---:|")
     for name, spent in seconds.items():
         typer.echo(f"| {name} | {spent / seconds['all']:.1%} | {spent / baseline:.2f} |")
     tokens = sum(len(base.make_doc(text)) for text in texts)

@@ -1,5 +1,6 @@
 """Join the public corpora and the model-labelled assets into the Chinese model's training data."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -25,6 +26,15 @@ def labelled_drafts(texts: dict[str, str]) -> Iterator[Draft]:
     for part in ("news", "written", "sentences"):
         for name, labels in read_labels(f"zh/{part}").items():
             yield fully_labelled(f"zh-{part}", labels.get("text") or texts[name], labels)
+
+
+def unlabelled_drafts() -> Iterator[Draft]:
+    """Model-written news, for the teacher to label."""
+    for path in sorted((ASSETS / "texts" / "zh").glob("*.txt")):
+        _, *texts = re.split(r"^===$", path.read_text(encoding="utf-8"), flags=re.M)
+        for number, text in enumerate(texts, start=1):
+            name = f"{path.stem}-{number}"
+            yield Draft(name, text.strip(), {"id": name, "source": "zh-unlabelled", "layers": []})
 
 
 def is_dev(draft: Draft, english_dev: list[str]) -> bool:
@@ -57,7 +67,7 @@ def uner_drafts(folder: Path) -> Iterator[Draft]:
 
 
 def main(corpus: Path = Path("corpus"), downloads: Path = Path("downloads")) -> None:
-    """Write zh-train and zh-dev. The first repeats no held-out text, nor any of CEC or UMR."""
+    """Write zh-train, zh-unlabelled and zh-dev. The first two repeat no text that is checked on."""
     vocab = spacy.blank("zh").vocab
     folders = {source.folder: locate(source, downloads) for source in CHINESE_TEXTS}
     english_dev = (ASSETS / "labels" / "news-dev.txt").read_text(encoding="utf-8").split()
@@ -80,6 +90,7 @@ def main(corpus: Path = Path("corpus"), downloads: Path = Path("downloads")) -> 
     texts = [doc.text for path in checked for doc in read_docs(path, vocab)]
     held_out = HeldOut([*texts, *(draft.text for draft in dev)])
     write_split(corpus / "zh-train.spacy", built(vocab, train), held_out)
+    write_split(corpus / "zh-unlabelled.spacy", built(vocab, unlabelled_drafts()), held_out)
     write_split(corpus / "zh-dev.spacy", built(vocab, dev))
 
 

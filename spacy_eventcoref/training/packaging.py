@@ -23,6 +23,7 @@ _LIBRARY = "spacy-eventcoref"
 _PACKAGE = Path(__file__).parents[1]
 _DESCRIPTIONS = re.compile(r".*\.dist-info/(METADATA|WHEEL|entry_points\.txt|licenses/.*)")
 _SAMPLE = "Rebels attacked the town on Monday. The attack killed two guards."
+_CHINESE_SAMPLE = "叛军周一袭击了这座小镇。袭击造成两名警卫死亡。"
 _TRIAL = """
 import sys, spacy
 nlp = spacy.load(sys.argv[1])
@@ -40,6 +41,8 @@ def package_meta(
     if not re.fullmatch(r"\w+", name, re.ASCII):
         raise EventCorefError(f"{name!r} cannot name a package. Use letters, digits and _.")
     library_version = installed_version(_LIBRARY)
+    if (pipeline / "tokenizer" / "pkuseg_model").is_dir():
+        extras = sorted({*extras, "zh"})
     # spaCy finds this requirement by itself only when the library is not an editable install.
     library = _LIBRARY + (f"[{','.join(extras)}]" if extras else "")
     requirement = library + get_minor_version_range(library_version)
@@ -92,7 +95,13 @@ class Packager:
             )
             settings = {**caches, "EVENTCOREF_OFFLINE": "1", "HF_HUB_OFFLINE": "1"}
             # -I keeps the repository and PYTHONPATH out of reach.
-            trial = "-I", "-c", _TRIAL, model, _SAMPLE
+            trial = (
+                "-I",
+                "-c",
+                _TRIAL,
+                model,
+                _CHINESE_SAMPLE if model.startswith("zh_") else _SAMPLE,
+            )
             self.tell(
                 self._call("Loading the model offline", *trial, python=python, **settings).strip()
             )

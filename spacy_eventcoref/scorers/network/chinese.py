@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Final
 
 import numpy as np
+from spacy.tokens import Doc
 
 from ...arrays import Hashes, Ints
 from ...doc.scores import MentionScores
@@ -18,6 +19,7 @@ _ENGLISH_RELATIONS: Final = {
     "nsubj": ("nsubj:xsubj",),
 }
 _CLAUSE_ENDS: Final = ("，", "；", "：", "。", "！", "？")
+_OPENERS: Final = {"）": "（", "”": "“", "’": "‘", "》": "《", "】": "【", "]": "["}
 
 
 def in_english_terms(relations: Hashes) -> Hashes:
@@ -25,6 +27,24 @@ def in_english_terms(relations: Hashes) -> Hashes:
     for english, own in _ENGLISH_RELATIONS.items():
         relations = np.where(is_among(relations, *own), string_ids(english)[0], relations)
     return relations
+
+
+def balanced(doc: Doc, start: int, anchor: int, end: int) -> tuple[int, int]:
+    """A phrase with half a pair of brackets, as 本日（27日, takes the other half or loses it."""
+    opened: list[int] = []
+    for token in doc[start:end]:
+        if token.text in _OPENERS.values():
+            opened.append(token.i)
+        elif opened and _OPENERS.get(token.text) == doc[opened[-1]].text:
+            opened.pop()
+        elif token.text in _OPENERS:
+            start, end = (token.i + 1, end) if token.i < anchor else (start, min(end, token.i))
+    for place in reversed([place for place in opened if start <= place < end]):
+        if end < len(doc) and _OPENERS.get(doc[end].text) == doc[place].text:
+            end += 1
+        else:
+            start, end = (max(start, place + 1), end) if place < anchor else (start, place)
+    return start, end
 
 
 def role_features(

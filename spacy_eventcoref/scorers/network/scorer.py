@@ -18,6 +18,7 @@ from ..classic.modality import with_modality
 from ..classic.pair_scorer import in_parts
 from ..protocols import Scorer
 from . import questions
+from .chinese import balanced
 from .encoder import FineTunedEncoder, read_network
 from .fillers import argument_table
 from .head import Head, Question
@@ -139,7 +140,10 @@ class NetworkScorer(Scorer):
         question, words = questions.ask_bounds(reading, layer, anchors)
         best = self.answer(f"{layer}_bounds", reading, question).argmax(axis=1)
         chosen = words[np.arange(len(words)), best]
-        return np.minimum(chosen[0::2], anchors), np.maximum(chosen[1::2], anchors) + 1
+        starts, ends = np.minimum(chosen[0::2], anchors), np.maximum(chosen[1::2], anchors) + 1
+        for row in np.flatnonzero(ends - starts > 1).tolist() if reading.doc.lang_ == "zh" else ():
+            starts[row], ends[row] = balanced(reading.doc, starts[row], anchors[row], ends[row])
+        return starts, ends
 
     def _with_modality(self, reading: Reading, scores: MentionScores) -> MentionScores:
         question = questions.ask_modality(reading, scores.heads)
