@@ -234,9 +234,10 @@ commands:
     outputs: [training/zh]
 
   - name: zh-evaluate
-    help: Score it on CEC, UMR and FewFC.
+    help: Score it on CEC, UMR and FewFC, and measure linking and teaching.
     script:
       - python -m workflows.chinese_report training/zh
+      - python -m workflows.chinese_tools_report --model training/zh
 
   - name: zh-ship
     help: Replace the Chinese weights, linking lexicon and teaching background inside the library.

@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 
 import spacy_eventcoref
 from spacy_eventcoref.doc.groups import read_annotation
-from spacy_eventcoref.doc.layers import Annotation, Argument, Mention
+from spacy_eventcoref.doc.layers import Argument, Mention
 from spacy_eventcoref.doc.projection import annotated_tokens, project
 from spacy_eventcoref.doc.roles import is_place, is_time
 from spacy_eventcoref.doc.state import read_meta
@@ -48,15 +48,15 @@ def cross_validated(folder: Path, references: list[Doc]) -> Outputs:
     return outputs
 
 
-def _overlap(one: Mention | Argument, other: Mention | Argument) -> bool:
+def overlap(one: Mention | Argument, other: Mention | Argument) -> bool:
     return one.start < other.end and other.start < one.end
 
 
-def _twins(gold: Annotation, found: Iterable[Mention]) -> dict[str, str]:
+def twins_of(gold: list[Mention], found: Iterable[Mention]) -> dict[str, str]:
     """The predicted trigger that overlaps each gold one. None counts twice."""
     twins: dict[str, str] = {}
     for own in found:
-        free = (x.id for x in gold.triggers if _overlap(x, own) and x.id not in twins)
+        free = (x.id for x in gold if overlap(x, own) and x.id not in twins)
         twins.update((name, own.id) for name in [*free][:1])
     return twins
 
@@ -72,13 +72,13 @@ def cec_figures(outputs: Outputs) -> Figures:
         gold, found = project(reference, doc), read_annotation(doc)
         is_annotated = annotated_tokens(reference, doc)
         triggers = [x for x in found.triggers if is_annotated[x.start]]
-        twins, label = _twins(gold, triggers), {x.id: x.label for x in gold.entities}
+        twins, label = twins_of(gold.triggers, triggers), {x.id: x.label for x in gold.entities}
         n.update(gold=len(gold.triggers), said=len(triggers), matched=len(twins))
         for name, twin in twins.items():
             marked = [x for x in gold.arguments if x.trigger_id == name]
             given = [x for x in found.arguments if x.trigger_id == twin and x.role != "Cause"]
             pairs = [
-                (a, b) for a in marked for b in given if _overlap(a, b) and _kind(a) == _kind(b)
+                (a, b) for a in marked for b in given if overlap(a, b) and _kind(a) == _kind(b)
             ]
             wanted = {x for x in marked if label[x.entity_id or ""] in _CEC_FILLERS}
             n.update(wanted=len(wanted), filled=len(wanted & {a for a, _ in pairs}))
@@ -99,7 +99,7 @@ def umr_figures(outputs: Outputs) -> Figures:
     n = Counter[str]()
     for reference, doc in outputs:
         gold, found = project(reference, doc), read_annotation(doc)
-        twins = _twins(gold, found.triggers)
+        twins = twins_of(gold.triggers, found.triggers)
         chains = [[twins[x] for x in chain if x in twins] for chain in gold.event_chains]
         linked = [[x for x in chain if x in twins.values()] for chain in found.event_chains]
         wanted, given = (
@@ -125,7 +125,7 @@ def fewfc_figures(outputs: Outputs) -> Figures:
         }:
             marked = {(x.start, x.end): x for x in gold.triggers if ours[x.label] == subtype}
             given = [x for x in found.triggers if x.label == subtype]
-            twins = _twins(Annotation(triggers=[*marked.values()]), given)
+            twins = twins_of([*marked.values()], given)
             n.update(gold=len(marked), said=len(given), matched=len(twins))
     return {
         "FewFC: triggers found": divide(n["matched"], n["gold"]),

@@ -122,9 +122,11 @@ def _write_lessons(
     settings, ontology = load_config(config, interpolate=True), _ontology(config)
     nlp = _parser(config)
     scorer = _network(annotator) if annotator else None
+    keep_vectors = distil and bool(settings[stage].get("imitation"))
     maker = (
         ontology,
         distil,
+        keep_vectors,
         scorer and hashlib.sha256(srsly.msgpack_dumps(scorer.get_state())).hexdigest(),
     )
     wanted = {
@@ -137,7 +139,10 @@ def _write_lessons(
     parses = _parsed(nlp, list(missing.values()), cache)
     with working(), fast_products():
         for (path, reference), doc in zip(tqdm(missing.items(), disable=None), parses, strict=True):
-            prepare_lesson(TrainingDoc(doc, reference), ontology, scorer, distil=distil).save(path)
+            item = TrainingDoc(doc, reference)
+            prepare_lesson(item, ontology, scorer, distil=distil, keep_vectors=keep_vectors).save(
+                path
+            )
     return list(wanted)
 
 

@@ -3,9 +3,9 @@
 import re
 from typing import Final
 
-from spacy.tokens import Span, Token
+from spacy.tokens import Span
 
-from ..chinese import spelled
+from ..chinese import spelled, standard
 from .lexicon import CHINESE_PRONOUNS
 
 _DESCRIBES: Final = re.compile(
@@ -15,7 +15,11 @@ _SEVERAL: Final = ("和", "与", "及", "、", "等")
 _PERSON: Final = re.compile(r"[^名位]某[^某]?某?$|·|\w(先生|女士)$")
 _NOT_A_PERSON: Final = re.compile(r"[人方民们]$")
 _INSTITUTION: Final = re.compile(r"..(有限公司|责任公司|股份|集团|科技|大学)$")
-_TITLE: Final = re.compile(r".*(的|\w[长员者师官理席统手记人东监裁使练授机警子任民主星犯])")
+_HONORIFIC: Final = re.compile("(先生|女士)$")
+_TITLES: Final = re.compile(
+    ".*(的|.[长员者师官人]|总[统理裁监]|主[席任帅]|经理|书记|大[使臣]|教[练授]|司机|民警|股东|首相|国王|"
+    "女王|[男女儿妻]子|女儿|丈夫|[父母]亲|[选歌]手|[球明影]星|[医学]生|老板)(?=[^·]{2})"
+)
 
 
 def is_chinese_name(span: Span, is_person: bool) -> bool:
@@ -31,6 +35,8 @@ def is_chinese_name(span: Span, is_person: bool) -> bool:
     return any(word.pos_ == "PROPN" for word in span) or bool(_INSTITUTION.search(text))
 
 
-def is_title(word: Token) -> bool:
-    """Of the words before a person's name: 总统, 司机, or the 的 of 28岁的."""
-    return bool(_TITLE.fullmatch(spelled(word.text)))
+def without_titles(name: str) -> str:
+    """A person's name without the 美国总统 or 28岁的 before it, in the text's own characters."""
+    name = "".join(name.split())
+    titles = _TITLES.match(_HONORIFIC.sub("", standard(name)))
+    return name[titles.end() :] if titles else name

@@ -6,7 +6,7 @@ from typing import Final
 from spacy.tokens import Doc, Token
 
 from ..chinese import has_chinese, spelled
-from .chinese_names import is_title
+from .chinese_names import without_titles
 from .groups import Groups
 from .heads import head_of
 from .layers import Mention
@@ -93,6 +93,8 @@ class _Resolver:
 def _bare_name(doc: Doc, main: Mention) -> str:
     """As in the middle of a sentence, and without the "former mayor" before a person's."""
     words = [word for word in doc[main.start : main.end] if not word.is_space]
+    if has_chinese(words[-1].text):
+        return without_titles(text_of(words)) if main.label in PEOPLE else text_of(words)
     if len(words) > 1 and words[-1].lower_ in _GENITIVES:
         words.pop()
     if main.label in PEOPLE and all(word.lower_ != "and" for word in words):
@@ -105,8 +107,6 @@ def _bare_name(doc: Doc, main: Mention) -> str:
 
 def _describes(word: Token) -> bool:
     """Not the "van" or "bin" of a name."""
-    if has_chinese(word.text):
-        return is_title(word)
     return word.lower_ in TITLES or (word.is_lower and len(word) > _LONGEST_PARTICLE)
 
 

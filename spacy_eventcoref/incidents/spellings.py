@@ -20,6 +20,7 @@ _EMPTY_WORDS: Final = frozenset(
 )
 _OTHER_PLACES: Final = frozenset(("north", "south", "east", "west", "new"))
 """South Sudan is not Sudan."""
+_ARTICLE: Final = re.compile("^(该|([这那]一?|一)[名位个家辆架艘座栋起场])(?=..)")
 _OTHER_ONES: Final = frozenset("东南西北新白副前原")
 _SHORTEST_VARIANT: Final = 6
 _ALIKE: Final = 0.85
@@ -82,7 +83,7 @@ class Spelling(NamedTuple):
 def spelling_of(phrase: str) -> Spelling:
     """A name without its titles; or a description without its article and what follows its head."""
     if has_chinese(phrase):
-        return Spelling(tuple(folded(phrase)), is_name=False)
+        return Spelling(tuple(_ARTICLE.sub("", folded(phrase))), is_name=False)
     core = _ASIDE.split(_KIND_OF_PLACE.sub("", phrase), maxsplit=1)[0]
     written = re.sub(r"['’]s?$", "", core).replace("-", " ").split()
     written = [word for word in written if folded(word) not in _EMPTY_WORDS]

@@ -34,7 +34,7 @@ _DATELINE: Final = re.compile(
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 _CHINESE_DAY: Final = re.compile(
-    r"(\d{4}) ?年 ?(\d\d?) ?月 ?(\d\d?) ?[日号]\D{0,6}?(\d\d?:\d\d(?::\d\d)?)?(?:\D*$)"
+    r"(\d{4})年(\d\d?)月(\d\d?)[日号]\D{0,6}?(\d\d?:\d\d(?::\d\d)?)?(?:\D*$)"
 )
 # As 【2020年8月31日讯】, 发布时间：2019-07-02 10:30, or a line with the date and its source.
 _CHINESE_DATELINE: Final = re.compile(
@@ -54,7 +54,7 @@ class AmbiguousDate(ValueError):
 def read_moment(value: object, order: Order | None = None) -> dt.datetime:
     """The day and time that a cell or field spells. Raises ValueError if it names no whole day."""
     text = " ".join(str(value).split())
-    if found := _CHINESE_DAY.match(standard(text) if has_chinese(text) else ""):
+    if found := _CHINESE_DAY.match(_closed_up(text) if has_chinese(text) else ""):
         text = "{}-{}-{} {}".format(*found.groups(""))
     return _moment(text, order)
 
@@ -122,7 +122,12 @@ def dateline(opening: str) -> dt.datetime | None:
         if found := _DATELINE.match(line):
             with suppress(ValueError):
                 return read_moment(found["day"])
-        elif has_chinese(opening) and (found := _CHINESE_DATELINE.match(standard(line))):
+        elif has_chinese(opening) and (found := _CHINESE_DATELINE.match(_closed_up(line))):
             with suppress(ValueError):
                 return read_moment("-".join(found.groups()))
     return None
+
+
+def _closed_up(text: str) -> str:
+    """In the standard spelling, and without the spaces of 7 月 2 日."""
+    return re.sub(r"(?<=\d) (?=[年月日号])|(?<=[年月【]) ", "", standard(text))

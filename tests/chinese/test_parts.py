@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 from tokenizers.models import Unigram
 from tokenizers.processors import TemplateProcessing
 
-from spacy_eventcoref.doc.chinese_names import is_chinese_name
+from spacy_eventcoref.doc.chinese_names import is_chinese_name, without_titles
 from spacy_eventcoref.doc.groups import read_annotation
 from spacy_eventcoref.doc.state import read_meta
 from spacy_eventcoref.formats import ReadReport, read_corpus
@@ -49,10 +49,25 @@ def test_names(tagged, is_person, expected):
 
 
 @pytest.mark.parametrize(
+    ("mention", "name"),
+    [
+        ("貨船船長羅文海", "羅文海"),
+        ("28岁的司机李某", "李某"),
+        ("市长周长安", "周长安"),
+        ("周长安先生", "周长安先生"),
+        ("总理安东尼奥·雷瓦尔", "安东尼奥·雷瓦尔"),
+    ],
+)
+def test_a_name_without_its_titles(mention, name):
+    assert without_titles(mention) == name
+
+
+@pytest.mark.parametrize(
     ("short", "long", "expected"),
     [
         ("罗文海", "貨船船長羅文海", True),
         ("芦山", "雅安市芦山县", True),
+        ("一艘渡轮", "青嶼渡輪", True),
         ("苏丹", "南苏丹", False),
         ("总统", "副总统", False),
         ("王海", "王文海", False),

@@ -27,6 +27,7 @@ FOLDERS = {"ontogum": "gum", "umr": "umr-chinese", "maven-ere": "maven-ere-sampl
         ("m2e2", None, {"documents": 114}),
         ("timeset", None, {"documents": 118}),
         ("maven-ere", None, {"documents": 10}),
+        ("fewfc", "dev", {"documents": 339}),
         # One of the 5,954 triggers is an empty element.
         ("cec", None, {"documents": 332, "triggers": 5953}),
     ],

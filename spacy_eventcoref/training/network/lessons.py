@@ -35,6 +35,8 @@ class Lesson:
     words: Words
     exercises: dict[str, Exercise]
     """By head."""
+    vectors: Floats | None = None
+    """A teacher's, for each word."""
 
     def save(self, path: Path) -> None:
         exercises = {name: _compact(exercise) for name, exercise in self.exercises.items()}
@@ -50,7 +52,7 @@ def read_lessons(folder: Path) -> Iterator[Lesson]:
             name: Exercise(**fields | {"question": Question(**fields["question"])})
             for name, fields in saved["exercises"].items()
         }
-        yield Lesson(saved["source"], Words(**saved["words"]), exercises)
+        yield Lesson(saved["source"], Words(**saved["words"]), exercises, saved.get("vectors"))
 
 
 def _compact(exercise: Exercise) -> Exercise:

@@ -49,6 +49,7 @@ def prepare_lesson(
     annotator: NetworkScorer | None = None,
     *,
     distil: bool = False,
+    keep_vectors: bool = False,
 ) -> Lesson:
     """With `distil`, the annotator is the teacher, and its answers are part of the lesson."""
     table = ParsedTable(item.doc)
@@ -62,7 +63,8 @@ def prepare_lesson(
             exercises[name] = replace(exercise, taught=taught)
         elif exercise.is_labelled:
             exercises[name] = exercise
-    return Lesson(item.source, Words.of(table), exercises)
+    vectors = annotator.encoder(item.doc)[:-1].astype("f2") if annotator and keep_vectors else None
+    return Lesson(item.source, Words.of(table), exercises, vectors)
 
 
 def _annotate(item: TrainingDoc, reading: Reading, annotator: NetworkScorer) -> None:

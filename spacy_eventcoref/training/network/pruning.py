@@ -34,4 +34,6 @@ def pruned(tokenizer: bytes, seen: Collection[int], size: int) -> tuple[bytes, l
     kept = sorted(sorted(range(len(pieces)), key=rank, reverse=True)[:size])
     described["model"]["vocab"] = [[pieces[n][0], round(pieces[n][1], 4)] for n in kept]
     described["added_tokens"] = markers
+    # SentencePiece's own table for this takes a third of a megabyte.
+    described["normalizer"] = {"type": "NFKC"}
     return json.dumps(described, ensure_ascii=False, separators=(",", ":")).encode(), kept

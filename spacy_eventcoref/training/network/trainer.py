@@ -21,6 +21,7 @@ from ...scorers.network.bert import LINEAR, Bert, Design, fast_products
 from ...scorers.network.encoder import FineTunedEncoder, mark_numbers, tokenizer_of
 from ...scorers.network.pieces import Splitter
 from .heads import SIZES, Training, commonest, first_weights, loss
+from .imitation import Imitation
 from .lessons import Lesson
 from .preparing import Ontology
 from .pruning import pruned
@@ -48,6 +49,8 @@ class Recipe:
     share_pieces: int = 500
     shares: int = 1
     """A step's shares each get a thread, which is faster than dividing a small product."""
+    imitation: float = 0.0
+    """The weight of the distance from the teacher's word vectors, in the loss."""
     most_pieces: int = 0
     """The size to which a student's vocabulary is cut. With 0, it stays whole."""
     seed: int = 0
@@ -73,6 +76,9 @@ class Trainer:
         split = Splitter(tokenizer_of(recipe.design.repo), recipe.design.window)
         self.pieces = [split(lesson.words) for lesson in lessons]
         self.trained = self._open_encoder()
+        self._imitation = (
+            Imitation(lessons, self.bert.width, self.bert.device) if recipe.imitation else None
+        )
         self._below: dict[int, Any] = {}
         self._threads = ThreadPoolExecutor(recipe.shares)
         torch.set_num_threads(max(_CORES // recipe.shares, 1))
@@ -157,6 +163,7 @@ class Trainer:
         encoder = [weights[name] for name in self.trained if name != "marks"]
         tables = [head["embeddings"] for head in self.heads.values()]
         rest = [x for head in self.heads.values() for key, x in head.items() if key != "embeddings"]
+        rest += [self._imitation.weights] if self._imitation else []
         return [
             {"params": encoder, "lr": recipe.encoder_rate, "weight_decay": 0.01},
             {"params": [weights["marks"]], "lr": recipe.head_rate / 2, "weight_decay": 0.01},
@@ -236,6 +243,8 @@ class Trainer:
         for lesson, own, start in zip(lessons, pieces, starts, strict=False):
             rows = np.append(np.where(own.first < 0, -1, own.first + start), -1) % len(states)
             vectors = states.index_select(0, torch.tensor(rows, device=states.device))
+            if self._imitation:
+                total = total + self.recipe.imitation * self._imitation.loss(vectors, lesson)
             for name, exercise in lesson.exercises.items():
                 value = loss(self.heads[name], vectors, exercise, ops)
                 total = total + SIZES[name].weight * value
