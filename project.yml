@@ -201,8 +201,8 @@ commands:
         --cache ${vars.cache}
       - >-
         python -m workflows.network train configs/zh-network.cfg teacher training/zh-teacher-lessons
-        training/zh-english-lessons training/zh-teacher.msgpack --dev corpus/zh-dev.spacy
-        --seed ${vars.seed}
+        training/zh-teacher.msgpack --more-lessons training/zh-english-lessons
+        --dev corpus/zh-dev.spacy --seed ${vars.seed}
     deps: [configs/zh-network.cfg, corpus/zh-train.spacy, training/zh-draft.msgpack]
     outputs: [training/zh-teacher.msgpack]
 

@@ -24,6 +24,10 @@ def is_chinese(text: str) -> bool:
     return not text.isascii() and sum(map(len, _HAN_RUN.findall(text))) > len(text) / 4
 
 
+def is_traditional(text: str) -> bool:
+    return _HAN_RUN.sub(_simplified, text) != text
+
+
 @lru_cache(maxsize=2**14)
 def spelled(word: str) -> str:
     """As the word lists have it: in lower case, or in the standard spelling."""

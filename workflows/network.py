@@ -150,11 +150,14 @@ def _write_lessons(
 def train(
     config: Config,
     stage: Stage,
-    lessons: Annotated[list[Path], typer.Argument(exists=True, help="Folders.")],
+    lessons: Annotated[Path, typer.Argument(exists=True)],
     output: Annotated[Path, typer.Argument(help="The network's file.")],
     dev: Annotated[Path | None, typer.Option(exists=True, help="To calibrate on.")] = None,
     seed: int = 0,
     minutes: Annotated[float, typer.Option(help="Stop after this long.")] = float("inf"),
+    more_lessons: Annotated[
+        Path | None, typer.Option(exists=True, help="Those of another language.")
+    ] = None,
 ) -> None:
     """Train the stage's network on its lessons."""
     from spacy_eventcoref.scorers.network.bert import Design
@@ -164,7 +167,9 @@ def train(
     logging.getLogger("spacy").setLevel(logging.INFO)
     settings = load_config(config, interpolate=True)[stage]
     recipe = Recipe(**settings | {"design": Design(**settings["design"]), "seed": seed})
-    read = (lesson for folder in lessons for lesson in read_lessons(folder))
+    read = (
+        lesson for folder in (lessons, more_lessons) if folder for lesson in read_lessons(folder)
+    )
     wanted = [lesson for lesson in read if recipe.passes.get(lesson.source)]
     trainer = Trainer(recipe, wanted, _ontology(config))
     output.parent.mkdir(parents=True, exist_ok=True)

@@ -12,7 +12,7 @@ _DESCRIBES: Final = re.compile(
     r"[这那该此其各另某本两几数\d]|[一二三四五六七八九十多][名位家个所座起批]|当地|上述|有关|相关|部分"
 )
 _SEVERAL: Final = ("和", "与", "及", "、", "等")
-_PERSON: Final = re.compile(r"[^名位]某[^某]?某?$|·|\w(先生|女士)$")
+_PERSON: Final = re.compile(r"[^名位]某[^某]?某?$|·[^的]*$|\w(先生|女士)$")
 _NOT_A_PERSON: Final = re.compile(r"[人方民们]$")
 _INSTITUTION: Final = re.compile(r"..(有限公司|责任公司|股份|集团|科技|大学)$")
 _HONORIFIC: Final = re.compile("(先生|女士)$")

@@ -6,7 +6,7 @@ from typing import Final
 
 from spacy.tokens import Span
 
-from ..chinese import spelled, standard
+from ..chinese import is_traditional, spelled, standard
 from ..values.chinese_quantities import BOUND, read_chinese_quantity
 from ..values.dates import read_date
 from ..values.fillers import Value, qualified, value_of_quantity
@@ -27,14 +27,16 @@ _AFTER: Final = {
     "before": "[之以]?前",
     "after": "[之以]?后",
 }
-_RANGE_OPENS: Final = re.compile("[至到—~-]")
+_RANGE_OPENS: Final = re.compile("至(?!今)|[到—~-]")
 _RANGE_CLOSES: Final = re.compile("[年月日号][至到—~-]$|每$")
 _AHEAD: Final = re.compile("将(?![近军其])|拟|定于|定在|计划|预计|预定|准备|打算|有望")
+_STANDS_FREE: Final = rf"^|[\W已并于但]|{_AHEAD.pattern}|延期|推迟|持续"
+"""What comes before a 自 or 至 that is a word of its own, and not that of 来自 or 甚至."""
 _WAS_AHEAD: Final = re.compile("原定|原计划|原本|曾")
 _SENTENCE_END: Final = re.compile("[。！？\n]")
 _YEAR: Final = re.compile(r"(\d{4})年")
 _MONTH: Final = re.compile(r"(\d\d?)月")
-_OTHER_DOLLARS: Final = re.compile("[台臺港][币幣]|港元|[台臺][灣北中南]市?|香港|澳門|高雄|新北")
+_OTHER_DOLLARS: Final = re.compile("港[幣元]|[台臺][灣北中南]|香港|澳門|高雄|新北")
 
 
 def chinese_quantity(span: Span, *, is_money: bool) -> Value | None:
@@ -44,38 +46,38 @@ def chinese_quantity(span: Span, *, is_money: bool) -> Value | None:
     quantity = read_chinese_quantity(re.sub("造成|导致", "", bound[0] if bound else "") + phrase)
     if quantity is None or (is_money and not quantity.currency):
         return None
-    # In Taiwan and Hong Kong, 元 is their own dollar.
-    around = before + span.text + after
-    if quantity.currency == "CNY" and "人民币" not in phrase and _OTHER_DOLLARS.search(around):
-        return (
-            None
-            if re.search("[台臺][币幣]", around) or _is_traditional(around)
-            else value_of_quantity(quantity)
-        )
+    is_yuan = quantity.currency == "CNY" and "人民币" not in phrase
+    if is_yuan and _is_of_taiwan_or_hong_kong(before + span.text + after):
+        return None
     return value_of_quantity(quantity)
 
 
 def chinese_date(span: Span, trigger: Mention, today: dt.date | None) -> Value | None:
     before, after = map(standard, _context(span))
-    before, phrase, limit = before.rstrip(), spelled(span.text), None
-    if _RANGE_CLOSES.search(before) or _RANGE_OPENS.match(after.replace("至今", "今")):
+    before = before.rstrip()
+    if _RANGE_CLOSES.search(before) or _RANGE_OPENS.match(after):
         return None
+    phrase, limit = _without_limit(before, spelled(span.text), after)
+    date = resolve_date(phrase, today, _tense(span, trigger, limit))
+    if date is None or not _fits_the_story(phrase, date, before):
+        return None
+    return qualified({"date": date}, limit)
+
+
+def _without_limit(before: str, phrase: str, after: str) -> tuple[str, str | None]:
+    """The date's own words, and its qualifier, which may stand inside the phrase or beside it."""
+    limit = None
     for name, words in _BEFORE.items():
         if inside := re.match(words, phrase):
             phrase = phrase[inside.end() :]
-        if inside or re.search(
-            f"(?:^|[\\W已并将于但]|{_AHEAD.pattern}|延期|推迟|持续)(?:{words})$", before
-        ):
+        if inside or re.search(f"(?:{_STANDS_FREE})(?:{words})$", before):
             limit = limit or name
     for name, words in _AFTER.items():
         if read_date(phrase) is None and (inside := re.search(f"(?:{words})$", phrase)):
             phrase, limit = phrase[: inside.start()], name
         elif re.match(f"(?:{words})[，将对在]", after) and not re.search("[时点分]$", phrase):
             limit = limit or name
-    date = resolve_date(phrase, today, _tense(span, trigger, limit))
-    if date is None or not _fits_the_story(phrase, date, before):
-        return None
-    return qualified({"date": date}, limit)
+    return phrase, limit
 
 
 def _context(span: Span) -> tuple[str, str]:
@@ -84,11 +86,9 @@ def _context(span: Span) -> tuple[str, str]:
     return before, doc[span.end : span.end + _REACH].text
 
 
-def _is_traditional(text: str) -> bool:
-    return any(
-        x != y and x.isalpha() and not y.isascii()
-        for x, y in zip(text, standard(text), strict=True)
-    )
+def _is_of_taiwan_or_hong_kong(text: str) -> bool:
+    """There, 元 is their own dollar."""
+    return "台币" in standard(text) or bool(_OTHER_DOLLARS.search(text) and is_traditional(text))
 
 
 def _tense(time: Span, trigger: Mention, limit: str | None) -> Tense | None:
@@ -106,8 +106,6 @@ def _fits_the_story(phrase: str, date: str, before: str) -> bool:
     if stated is None or stated.year or stated.unit or stated.weekday is not None:
         return True
     year, month, *_ = map(int, date.split("-"))
-    years = _YEAR.findall(before.rpartition("\n")[2])
-    months = [] if stated.month else _MONTH.findall(before)
-    return all(int(x) == year for x in years[-1:]) and all(
-        (int(x) - month) % 12 in (0, 1, 11) for x in months[-1:]
-    )
+    years = _YEAR.findall(before.rpartition("\n")[2]) or [year]
+    months = ([] if stated.month else _MONTH.findall(before)) or [month]
+    return int(years[-1]) == year and (int(months[-1]) - month) % 12 in (0, 1, 11)

@@ -10,7 +10,7 @@ from typing import Final
 
 from spacy.tokens import Doc, Span
 
-from ..chinese import has_chinese
+from ..chinese import has_chinese, is_chinese
 from ..values.clock import is_clock_alone, only_day
 from ..values.fillers import Value, qualified, quantity_value
 from ..values.resolving import resolve_date
@@ -52,8 +52,8 @@ def time_of_writing(doc: Doc) -> dt.datetime | None:
 def value_of(role: str, span: Span, trigger: Mention) -> Value | None:
     if is_place(role):
         return None
-    # A bare number is in the language of its trigger.
-    if has_chinese(span.text + span.doc[trigger.start : trigger.end].text):
+    # A bare number is in the language of its trigger, and English may cite a Chinese word.
+    if has_chinese(span.doc[trigger.start : trigger.end].text) or is_chinese(span.text):
         if is_time(role):
             written = time_of_writing(span.doc)
             return chinese_date(span, trigger, written.date() if written else None)

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Final, NamedTuple
 
-from ..chinese import has_chinese
+from ..chinese import has_chinese, is_chinese
 from ..doc.lexicon import HONORIFICS, TITLES
 from .lexicon import folded
 
@@ -82,7 +82,7 @@ class Spelling(NamedTuple):
 @lru_cache(maxsize=2**14)
 def spelling_of(phrase: str) -> Spelling:
     """A name without its titles; or a description without its article and what follows its head."""
-    if has_chinese(phrase):
+    if is_chinese(phrase):
         return Spelling(tuple(_ARTICLE.sub("", folded(phrase))), is_name=False)
     core = _ASIDE.split(_KIND_OF_PLACE.sub("", phrase), maxsplit=1)[0]
     written = re.sub(r"['’]s?$", "", core).replace("-", " ").split()

@@ -31,6 +31,8 @@ _UNKNOWN, _UNKNOWN_CHARACTER, _KEPT = 1.0, 0.8, -0.15
 
 
 class PlainSegmenter(ChineseTokenizer):
+    pkuseg_seg: Any
+
     def __init__(self, vocab: Vocab) -> None:
         super().__init__(vocab, Segmenter.pkuseg)
 
@@ -45,7 +47,7 @@ class PlainSegmenter(ChineseTokenizer):
     ) -> None:
         """With `base`, take the weights and the word lists of the pipeline in that folder."""
         if base:
-            self.from_disk(Path(base, "tokenizer"))
+            self.from_disk(Path(base, "tokenizer"))  # type: ignore[no-untyped-call]
         else:
             super().initialize(pkuseg_model=pkuseg_model, pkuseg_user_dict=pkuseg_user_dict)
 

@@ -34,6 +34,7 @@ def doc_of(words, **columns):
     [
         ("船长/NOUN 罗文海/PROPN", True, True),
         ("司机/NOUN 李某/NOUN", True, True),
+        ("安东·雷瓦尔/PROPN 的/PART 律师/NOUN", True, False),
         ("美国/PROPN 总统/NOUN", True, False),
         ("一/NUM 名/NUM 女士/NOUN", True, False),
         ("罗文海/PROPN 和/CCONJ 周敏/PROPN", True, False),

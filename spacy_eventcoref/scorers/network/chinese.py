@@ -58,7 +58,7 @@ def role_features(
     before = table.neighbour(starts[words], -1)
     opens = np.where(before < 0, 2, ends_clause[before])
     subjects = np.cumsum(is_among(table.dep, "nsubj", "nsubjpass"))
-    rivals = (subjects[triggers] - subjects[words]).clip(-1, 3)
+    rivals: Ints = (subjects[triggers] - subjects[words]).clip(-1, 3)
     clauses = (clause[triggers] - clause[words]).clip(-3, 6)
     is_passive = np.cumsum(is_among(table.lower, "被", "遭"))
     passive_between = is_passive[triggers] > is_passive[words]

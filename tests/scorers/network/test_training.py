@@ -14,7 +14,7 @@ from spacy_eventcoref import from_dict
 from spacy_eventcoref.doc.building import build_doc
 from spacy_eventcoref.doc.layers import LAYERS
 from spacy_eventcoref.errors import ModelError
-from spacy_eventcoref.scorers.network.encoder import FineTunedEncoder
+from spacy_eventcoref.scorers.network.encoder import FineTunedEncoder, mark_numbers
 from spacy_eventcoref.scorers.network.scorer import NetworkScorer
 from spacy_eventcoref.training.network.lessons import read_lessons
 from workflows import network, train
@@ -47,7 +47,7 @@ def work(tmp_path_factory, encoder, pytestconfig):
     config = {
         "paths": {"base": "en_core_web_md", "ontology": ontology},
         "teacher": recipe | {"design": design | {"frozen": 1, "rank": 2}},
-        "student": recipe | {"design": design},
+        "student": recipe | {"design": design, "imitation": 0.5},
     }
     Config(config).to_disk(folder / "network.cfg")
     for stage, annotator in (("teacher", None), ("student", str(folder / "teacher.msgpack"))):
@@ -103,6 +103,22 @@ def test_the_onnx_graph_computes_what_was_trained(work, tmp_path):
     ids, marks = np.arange(5, 45), np.arange(160).reshape(40, 4) % (1 + len(student.marks))
     expected = student.bert.encode(ids, marks)
     assert np.abs(scorer.encoder.runner()(ids, marks) - expected).max() < 0.05 * expected.std()
+
+
+def test_a_student_learns_to_give_its_teachers_vectors(work, tmp_path):
+    import torch
+
+    student = trainer(work, "student")
+    lesson, pieces = student.lessons[0], student.pieces[0]
+
+    def distance():
+        marks = mark_numbers(student.marks, lesson.words.marks, pieces)
+        vectors = student.bert.encode(pieces.ids, marks)[[*pieces.first, 0]]
+        return student._imitation.loss(torch.tensor(vectors), lesson).item()
+
+    before = distance()
+    student.train(tmp_path / "checkpoint")
+    assert distance() < before
 
 
 def test_the_encoder_is_the_published_one(encoder):
