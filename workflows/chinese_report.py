@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 
 import spacy_eventcoref
 from spacy_eventcoref.doc.groups import read_annotation
-from spacy_eventcoref.doc.layers import Argument, Mention
+from spacy_eventcoref.doc.layers import Argument, Mention, with_singletons
 from spacy_eventcoref.doc.projection import annotated_tokens, project
 from spacy_eventcoref.doc.roles import is_place, is_time
 from spacy_eventcoref.doc.state import read_meta
@@ -127,10 +127,16 @@ def fewfc_figures(outputs: Outputs) -> Figures:
             given = [x for x in found.triggers if x.label == subtype]
             twins = twins_of([*marked.values()], given)
             n.update(gold=len(marked), said=len(given), matched=len(twins))
+            events = with_singletons(found.triggers, found.event_chains)
+            own = ({x.id for x in event} for event in events if event[0].label == subtype)
+            n.update(unmarked_events=sum(ids.isdisjoint(twins.values()) for ids in own))
     return {
         "FewFC: triggers found": divide(n["matched"], n["gold"]),
         "FewFC: triggers right": divide(n["matched"], n["said"]),
         "FewFC: trigger F1": divide(2 * n["matched"], n["gold"] + n["said"]),
+        "FewFC: the same, counting an event's mentions once": divide(
+            2 * n["matched"], n["gold"] + n["matched"] + n["unmarked_events"]
+        ),
     }
 
 

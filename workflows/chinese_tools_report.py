@@ -59,7 +59,7 @@ def link_figures(nlp: Language, dev: list[Doc], ntrex: Path) -> Figures:
     twins = [own for own in told.values() if len(own) == len({name for name, _ in own}) == 2]
     return {
         "link: links between the same sentences": divide(n["right"], n["links"]),
-        "link: links between different stories": divide(n["astray"], n["links"]),
+        "link: links between different articles": divide(n["astray"], n["links"]),
         "link: a sentence's only events of a subtype that are linked": divide(
             sum(one == other for (_, one), (_, other) in twins), len(twins)
         ),

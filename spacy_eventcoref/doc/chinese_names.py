@@ -31,7 +31,8 @@ def is_chinese_name(span: Span, is_person: bool) -> bool:
         is_proper = span[-1].pos_ == "PROPN" and not _NOT_A_PERSON.search(text)
         return is_proper or bool(_PERSON.search(text) and not _DESCRIBES.match(text[-4:]))
     if _DESCRIBES.match(text) or "的" in text:
-        return False
+        # As in 杭州的一所学校“云谷学校”.
+        return text.endswith(("”", "》"))
     return any(word.pos_ == "PROPN" for word in span) or bool(_INSTITUTION.search(text))
 
 

@@ -24,6 +24,8 @@ _UNITS: Final = "年月日号时点分秒十百千万亿余多"
 _PART: Final = re.compile(rf"第?[^{HAN}\W][^{HAN}]*(?:(?<=\d)[{_UNITS}]+)?|[{HAN}]+|[^{HAN}]")
 _CHARACTERS: Final = re.compile(f"[{HAN}]+")
 _NUMBER: Final = re.compile(r"\d+(?:[,.:]\d+)*%?")
+_PRONOUN_AND_MORE: Final = re.compile("[这那][是就不也]")
+"""pkuseg lists these as words, so a filler would read 这是."""
 _LONGEST_WORD: Final = 12
 # What each kind of word costs; the cheapest cut wins. Tuned on the labels' boundaries.
 _COMMON, _RARE, _PARTICLE, _CHARACTER = 1.0, 1.3, 0.9, 1.4
@@ -69,7 +71,10 @@ class PlainSegmenter(ChineseTokenizer):
     def _parts(self, text: str) -> Iterator[str]:
         """Chinese characters apart from digits and letters, as in 致9 and 3死, but not 7月."""
         for word in self.pkuseg_seg.cut(text):
-            yield from [word] if self._cost(word) else _PART.findall(word)
+            if _PRONOUN_AND_MORE.fullmatch(word):
+                yield from word
+            else:
+                yield from [word] if self._cost(word) else _PART.findall(word)
 
     def _mended(self, words: list[str]) -> Iterator[str]:
         is_chinese = [bool(_CHARACTERS.fullmatch(word)) for word in words]

@@ -6,7 +6,7 @@ from typing import Final
 from .chinese_numerals import NUMERAL, read_number
 from .stated import StatedDate
 
-_DAYS: Final = {"大前": -3, "前": -2, "昨": -1, "今": 0, "明": 1, "后": 2}
+_DAYS: Final = {"大前": -3, "前": -2, "昨": -1, "今": 0, "本": 0, "明": 1, "后": 2}
 _YEARS: Final = {"前": -2, "去": -1, "今": 0, "本": 0, "明": 1, "后": 2}
 _STEPS: Final = {"上": -1, "本": 0, "这": 0, "下": 1}
 _UNITS: Final = {"天": "day", "周": "week", "星期": "week", "月": "month", "年": "year"}

@@ -95,6 +95,7 @@ def test_sentences_end_at_stops_and_nowhere_else(chinese):
     ("text", "words"),
     [
         ("槽罐车侧翻液氨泄漏", {"侧翻", "泄漏"}),
+        ("这是一起事故", {"这", "事故"}),
         ("渡轮撞上码头致9死3伤", {"9", "死", "3", "伤"}),
         ("10:30有1,200人买入3.5%的A股", {"10:30", "1,200", "3.5%", "A股"}),
     ],
@@ -121,6 +122,7 @@ PIECES = [
 ]
 
 
+@pytest.mark.filterwarnings("ignore:The text does not look like")
 @settings(max_examples=25)
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=25).map("".join))
 def test_any_text_gives_a_consistent_result(chinese, text):
@@ -187,9 +189,11 @@ def test_a_taught_pipeline_finds_the_new_type_after_saving(chinese, tmp_path):
         events = [{"subtype": "Bid", "mentions": [{"text": "中标", "arguments": arguments}]}]
         examples.append({"text": sentence.format(firm), "events": events * ("中标" in sentence)})
     spacy_eventcoref.teach(chinese, examples).to_disk(tmp_path)
-    doc = spacy_eventcoref.load(tmp_path)("南嶺重工中標機場擴建工程。警方逮捕了一名男子。")
+    doc = spacy_eventcoref.load(tmp_path)(
+        "南嶺集團昨天宣佈，公司中標機場擴建工程。警方逮捕了一名男子。"
+    )
     subtype, roles = facts(doc, "中標")
-    assert (subtype, roles["Winner"].span.text) == ("Bid", "南嶺重工")
+    assert (subtype, roles["Winner"].words.text) == ("Bid", "公司")
     assert facts(doc, "逮捕")[0] == "Justice.Arrest-Jail"
 
 

@@ -40,6 +40,7 @@ def doc_of(words, **columns):
         ("罗文海/PROPN 和/CCONJ 周敏/PROPN", True, False),
         ("青屿/PROPN 警方/NOUN", False, True),
         ("远帆/NOUN 科技/NOUN", False, True),
+        ("一/NUM 所/NUM 学校/NOUN “/PUNCT 云谷/NOUN ”/PUNCT", False, True),
         ("该/DET 集团/NOUN", False, False),
         ("一/NUM 家/NUM 德国/PROPN 银行/NOUN", False, False),
     ],

@@ -10,7 +10,7 @@ import numpy as np
 import srsly
 from spacy.tokens import Doc
 
-from ...arrays import Floats, Hashes, Ints
+from ...arrays import Floats, Hashes, Ints, unit
 from ...errors import ModelError
 from ...hub import encoder_file
 from ..classic.learners.rows import Vocabulary
@@ -45,6 +45,24 @@ class FineTunedEncoder(SharedEncoder):
     def __call__(self, doc: Doc, threads: int = 1) -> Floats:
         """The state of each token's first piece, and a last row of zeros."""
         return self._once(doc, lambda: self._encode(doc, threads))
+
+    def embeddings(self, doc: Doc) -> Floats:
+        """Each token's pieces as a student takes them in, summed. Training never changed these."""
+        pieces = self._input[0](Words.of(ParsedTable(doc)))
+        sums = np.zeros((len(doc) + 1, self._input[2]), dtype=np.float32)
+        np.add.at(sums, pieces.tokens, self._embeddings[pieces.ids])
+        sums[-1] = 0
+        return sums
+
+    @cached_property
+    def _embeddings(self) -> Floats:
+        import onnx
+
+        graph = onnx.load_from_string(srsly.msgpack_loads(self.content)["onnx"]).graph
+        name = next(node.input[0] for node in graph.node if node.input[1:] == ["ids"])
+        (table,) = (onnx.numpy_helper.to_array(x) for x in graph.initializer if x.name == name)
+        directions = unit(table.astype(np.float32))
+        return np.asarray(directions - directions.mean(axis=0))
 
     def _encode(self, doc: Doc, threads: int) -> Floats:
         words, run = Words.of(ParsedTable(doc)), self.runner(threads)

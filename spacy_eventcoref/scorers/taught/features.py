@@ -126,7 +126,9 @@ class Text:
 
     @cached_property
     def _general(self) -> Floats:
-        return self._tuned if self.general.is_empty else self.general(self.reading.doc)
+        if self.general.is_empty:
+            return unit(self.network.encoder.embeddings(self.reading.doc))
+        return self.general(self.reading.doc)
 
     @cached_property
     def _static(self) -> Floats:

@@ -22,7 +22,7 @@ class GeneralEncoder(SharedEncoder):
 
     @classmethod
     def fetch(cls, *, offline: bool = False, lang: str | None = "en") -> "GeneralEncoder":
-        """Only English has one. For another language it is empty."""
+        """Only English has one. Otherwise it is empty, and the network's embeddings stand in."""
         if lang != "en":
             return cls.from_state(cls(_EMPTY).get_state())
         paths = {name: encoder_file(_REPO, file, offline=offline) for name, file in _FILES.items()}
