@@ -179,7 +179,8 @@ def test_every_model_that_a_config_names_is_pinned(pytestconfig):
     configs = [load_config(path) for path in (pytestconfig.rootpath / "configs").iterdir()]
     named = {config["paths"].get(key) for config in configs for key in ("base", "encoder")}
     named |= {part.get("design", {}).get("repo") for config in configs for part in config.values()}
-    named -= {None}
+    # The Chinese workflow saves that folder from zh_core_web_sm.
+    named -= {None, "training/zh-base"}
     encoder = spacy.blank("en").create_pipe("eventcoref_encoder")
     assert named | {encoder.repo} == hub.PINS.keys()
     assert hub.PINS[encoder.repo]["files"].keys() == set(encoder.files.values())

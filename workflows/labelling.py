@@ -10,6 +10,7 @@ from pathlib import Path
 from .chinese_texts import chinese_texts, english_side
 from .inline_labels import LabelError, doubts, plain, stand_off, unmarked
 from .news_texts import news_texts
+from .sources import CHINESE_TEXTS
 
 WRITTEN = "written-"
 """Starts the id of a text that its labeller wrote. Its record holds the text."""
@@ -91,7 +92,8 @@ def main() -> None:
         texts = {record["id"]: record["text"] for record in records}
     else:
         texts = news_texts(arguments.data / "wikinews", arguments.data / "ntrex")
-        texts |= chinese_texts(lambda name: arguments.data / name)
+        if all((arguments.data / source.folder).is_dir() for source in CHINESE_TEXTS):
+            texts |= chinese_texts(lambda name: arguments.data / name)
     if arguments.command == "save":
         sys.exit(not save(texts, arguments.inline, arguments.labels))
     for name in sorted({*arguments.ids} - texts.keys()):

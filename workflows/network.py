@@ -140,9 +140,8 @@ def _write_lessons(
     with working(), fast_products():
         for (path, reference), doc in zip(tqdm(missing.items(), disable=None), parses, strict=True):
             item = TrainingDoc(doc, reference)
-            prepare_lesson(item, ontology, scorer, distil=distil, keep_vectors=keep_vectors).save(
-                path
-            )
+            made = prepare_lesson(item, ontology, scorer, distil=distil, keep_vectors=keep_vectors)
+            made.save(path)
     return list(wanted)
 
 

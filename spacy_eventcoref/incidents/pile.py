@@ -186,11 +186,8 @@ def _counts(extents: Ints, terms: Ints, size: int, width: int = TERMS) -> csr_ar
 
 def _shape(word: str) -> int:
     if word[0].isdigit():
-        return (
-            _YEAR
-            if len(word.removesuffix("年")) == 4 and word.startswith(("19", "20"))
-            else _NUMBER
-        )
+        is_year = len(word.removesuffix("年")) == 4 and word.startswith(("19", "20"))
+        return _YEAR if is_year else _NUMBER
     return _CAPITALISED if word[0].isupper() else _PLAIN
 
 

@@ -15,7 +15,6 @@ _NATIVE_STOP_WORD_SHARE = 0.2
 _LEAST_PROBABILITY = 0.3
 _LEAST_LEAD = 50
 _KANA = re.compile("[\u3041-\u30fa]{2}")
-_SHIPPED = ("en", "zh")
 _NAMES = {"en": "English", "zh": "Chinese", "ar": "Arabic", "nl": "Dutch"}
 
 
@@ -26,9 +25,8 @@ class LanguageWarning(UserWarning):
 def doubt_about_language(doc: Doc) -> str | None:
     """The warning, if the opening of the Doc is clearly in another language."""
     opening = doc[:_TOKENS]
-    is_han = is_chinese(opening.text) and not _KANA.search(opening.text)
     # The identifier takes some Chinese for Cantonese or Wu.
-    if doc.lang_ == "zh" and is_han:
+    if doc.lang_ == "zh" and is_chinese(opening.text) and not _KANA.search(opening.text):
         return None
     words = [token for token in opening if any(map(str.isalpha, token.text))]
     # In a script without spaces, one token may be a whole paragraph.
@@ -44,12 +42,12 @@ def doubt_about_language(doc: Doc) -> str | None:
     if best < _LEAST_PROBABILITY or best < _LEAST_LEAD * chances.get(doc.lang_, 1):
         return None
     name = _NAMES.get(doc.lang_, f"the language {doc.lang_!r}")
-    remedy = "Translate it, or use a model trained on its language (--model, or load(PATH))."
-    if (lang := "zh" if is_han else max(chances, key=chances.__getitem__)) in _SHIPPED:
-        remedy = f'For {_NAMES[lang]}, use --model {lang}, or load("{lang}").'
+    # A run gives each wording once, so this must not depend on the text.
+    other = "en" if doc.lang_ == "zh" else "zh"
     return (
         f"The text does not look like {name}, which this model reads, so its events will be missed "
-        f"or wrong. {remedy}"
+        "or wrong. Translate it, or use a model trained on its language: for "
+        f'{_NAMES[other]}, --model {other} or load("{other}").'
     )
 
 
